@@ -1,0 +1,19 @@
+"""The names that a lesson's exercises are declared with."""
+
+from checks.exercise import Mistake
+from checks.kinds import Features, Function, Model, Number, Parts, Plot, Points, Table, Values
+from checks.lesson import Lesson
+
+__all__ = [
+    "Features",
+    "Function",
+    "Lesson",
+    "Mistake",
+    "Model",
+    "Number",
+    "Parts",
+    "Plot",
+    "Points",
+    "Table",
+    "Values",
+]

@@ -1,0 +1,1 @@
+"""The regression-lab command: open, build, grade, export, new and site."""

@@ -1,0 +1,3 @@
+from regression_lab.cli import main
+
+main()

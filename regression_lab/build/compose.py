@@ -1,0 +1,103 @@
+"""Lay a lesson's parts out as notebook cells, with nbgrader's metadata."""
+
+import copy
+import hashlib
+from collections import Counter
+from typing import Any
+
+from checks.lesson import Lesson
+from regression_lab import markers
+from regression_lab.build.source import Part
+from regression_lab.course import LessonFiles
+from regression_lab.files import Cell, Notebook
+
+# One key each for Colab, Kaggle and JupyterLab.
+COLLAPSED = {"cellView": "form", "_kg_hide-input": True, "jupyter": {"source_hidden": True}}
+
+
+def compose(
+    files: LessonFiles, lesson: Lesson, parts: list[Part], setup: str, solved: bool
+) -> Notebook:
+    """In a solution, each cell's metadata says which part it came from."""
+    cells: list[Cell] = []
+    for index, part in enumerate(parts):
+        made = _cells(part, lesson, solved)
+        if solved:
+            for cell in made:
+                cell["metadata"]["regression_lab"] = {"part": index}
+        cells += made
+    first_code = next(at for at, cell in enumerate(cells) if cell["cell_type"] == "code")
+    # nbgrader allows hidden tests only in a cell that has points.
+    grading = _nbgrader("setup", points=0 if lesson.exam else None)
+    cells.insert(first_code, _cell("code", setup, {**COLLAPSED, **grading}))
+    if files.links and not lesson.exam:
+        links = " · ".join(f"[Open in {name}]({url})" for name, url in files.links.items())
+        cells.insert(first_code, _cell("markdown", links, {}))
+    _give_ids(cells)
+    facts: dict[str, Any] = {"lesson": files.name}
+    if solved:
+        facts["data"] = {"given": lesson.data, "hidden": lesson.hidden_data}
+    return {
+        "cells": cells,
+        "metadata": {
+            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+            "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+            "regression_lab": facts,
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+
+
+def _cells(part: Part, lesson: Lesson, solved: bool) -> list[Cell]:
+    name = part.name
+    if part.role == "text":
+        return [_cell("markdown", part.text, {})]
+    if part.role == "given":
+        return [_cell("code", part.text, COLLAPSED if part.collapsed else {})]
+    if part.role == "exercise":
+        answer = f"{markers.answer_heading(name)}\n{part.text}".rstrip()
+        if solved:
+            answer += f"\n{_solution_region(part.solution)}"
+        points = lesson.exercises[name].points
+        return [
+            _cell("code", answer, _nbgrader(markers.answer_id(name), solution=True)),
+            _cell("code", markers.check_source(name), _nbgrader(name, points=points)),
+        ]
+    if part.role == "written":
+        written = lesson.written_answers[name]
+        guided = f"\n{part.solution}\n\n**Marking guide.** {written.guide}\n"
+        body = _solution_region(guided) if solved else markers.UNWRITTEN
+        grading = _nbgrader(name, solution=True, points=written.points)
+        return [_cell("markdown", f"{markers.written_heading(name)}\n\n{body}", grading)]
+    return []
+
+
+def _solution_region(text: str) -> str:
+    return f"{markers.BEGIN_SOLUTION}\n{text}\n{markers.END_SOLUTION}"
+
+
+def _nbgrader(grade_id: str, solution: bool = False, points: float | None = None) -> dict[str, Any]:
+    grading = {
+        "grade": points is not None,
+        "grade_id": grade_id,
+        "locked": not solution,
+        "schema_version": 3,
+        "solution": solution,
+        "task": False,
+    }
+    return {"nbgrader": grading if points is None else {**grading, "points": points}}
+
+
+def _cell(cell_type: str, source: str, metadata: dict[str, Any]) -> Cell:
+    cell = {"cell_type": cell_type, "metadata": copy.deepcopy(metadata), "source": source}
+    return {**cell, "execution_count": None, "outputs": []} if cell_type == "code" else cell
+
+
+def _give_ids(cells: list[Cell]) -> None:
+    """Ids come from content, so that editing one cell changes no other."""
+    seen: Counter[str] = Counter()
+    for cell in cells:
+        key = cell["metadata"].get("nbgrader", {}).get("grade_id", cell["source"])
+        seen[key] += 1
+        cell["id"] = hashlib.sha256(f"{seen[key]} {key}".encode()).hexdigest()[:12]

@@ -1,0 +1,33 @@
+"""Prove that a lesson's exercises agree with themselves and do not lean on each other."""
+
+from collections.abc import Iterator
+
+from checks.lesson import Lesson
+from regression_lab.build.source import Part
+from regression_lab.errors import LabError
+from regression_lab.names import names_in
+from regression_lab.proving import faults_of
+
+
+def require_consistent(lesson: Lesson, parts: list[Part]) -> None:
+    faults = [fault for exercise in lesson.exercises.values() for fault in faults_of(exercise)]
+    faults += dependencies(parts)
+    if faults:
+        raise LabError("\n".join(faults))
+
+
+def dependencies(parts: list[Part]) -> Iterator[str]:
+    """A cell that reads what an answer cell bound would make one mistake cost two exercises."""
+    owners: dict[str, str] = {}
+    for part in parts:
+        if part.role not in ("given", "exercise"):
+            continue
+        names = names_in(f"{part.text}\n{part.solution}")
+        reads = names.reads | (names.reads_later - names.binds)
+        for variable in sorted(reads & owners.keys()):
+            reader = part.name or f"The cell that starts {part.text.splitlines()[0]!r}"
+            yield f"{reader} reads {variable}, which the answer to {owners[variable]} sets."
+        for variable in names.binds:
+            owners.pop(variable, None)
+        if part.name:
+            owners |= dict.fromkeys(names.binds, part.name)

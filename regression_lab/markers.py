@@ -1,0 +1,31 @@
+"""How a cell says what it is in its own text, since platforms drop metadata."""
+
+import re
+
+SETUP_TITLE = "#@title Setup: run this cell first"
+UNWRITTEN = "*Double-click here and replace this line with your answer.*"
+BEGIN_SOLUTION = "### BEGIN SOLUTION"
+END_SOLUTION = "### END SOLUTION"
+
+ANSWER = re.compile(r"^[ \t]*#\s*Your turn:\s*(\w+)", re.MULTILINE)
+WRITTEN = re.compile(r"\*\*Your answer\*\* \(`(\w+)`\)")
+CHECK = re.compile(r"""^(?:[^#\n]*\W)?check\(\s*["'](\w+)["']""", re.MULTILINE)
+PACKED = re.compile(r'b64decode\("([A-Za-z0-9+/=]+)"\)')
+
+
+def answer_heading(name: str) -> str:
+    return f"# Your turn: {name}"
+
+
+def written_heading(name: str) -> str:
+    return f"**Your answer** (`{name}`)"
+
+
+def check_source(name: str) -> str:
+    # The import undoes a learner's own `check`, which would earn full marks under nbgrader.
+    return f'from checks import check\ncheck("{name}", {name})'
+
+
+def answer_id(name: str) -> str:
+    """The nbgrader id of an answer cell. Its check cell, which has the points, is just `name`."""
+    return f"{name}-answer"

@@ -1,0 +1,82 @@
+"""Set up what is missing, then run a command.
+
+python run.py         open the lessons in JupyterLab
+python run.py test    lint, type-check and test
+python run.py ARGS    regression-lab ARGS
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+
+
+def run(*command: "str | Path", cwd: "Path | None" = ROOT) -> None:
+    code = subprocess.call([str(part) for part in command], cwd=cwd)
+    if code:
+        sys.exit(code)
+
+
+def install(extra: str) -> None:
+    """Install the project into .venv, unless this pyproject.toml is installed there already."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = VENV / f"installed-{extra or 'base'}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing the libraries into .venv. This happens once.", flush=True)
+    if not (PYTHON.exists() and shutil.which("uv", path=SCRIPTS)):
+        run(sys.executable, "-m", "venv", "--clear", VENV)
+        run(PYTHON, "-m", "pip", "install", "--quiet", "uv")
+    project = f".[{extra}]" if extra else "."
+    run(SCRIPTS / "uv", "pip", "install", "--quiet", "--python", PYTHON, "--editable", project)
+    stamp.write_text(wanted)
+
+
+def install_browser() -> None:
+    if shutil.which("chromium") or shutil.which("chromium-browser"):
+        return
+    if Path("/etc/debian_version").exists() and os.geteuid() == 0:
+        run("apt-get", "update", "-qq")
+        run("apt-get", "install", "-y", "-qq", "chromium")
+    else:
+        run(PYTHON, "-m", "playwright", "install", "chromium")
+
+
+def test(arguments: "list[str]") -> None:
+    install("dev")
+    install_browser()
+    run(PYTHON, "-m", "ruff", "check")
+    run(PYTHON, "-m", "ruff", "format", "--check")
+    run(PYTHON, "-m", "mypy")
+    run(PYTHON, "-m", "pytest", "--numprocesses", "auto", "--dist", "loadgroup", *arguments)
+
+
+def main(arguments: "list[str]") -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an old Python meets first)
+        sys.exit(f"Regression Lab needs Python 3.11 or later. This is {sys.version.split()[0]}.")
+    os.environ["PATH"] = f"{SCRIPTS}{os.pathsep}{os.environ.get('PATH', '')}"
+    # uv compiles nothing on install, and without cached bytecode every import takes 3 times longer.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    if arguments[:1] == ["test"]:
+        test(arguments[1:])
+        return
+    install("site" if arguments[:1] == ["site"] else "")
+    if not arguments:
+        if not (ROOT / "data" / "daily_tickets.csv").exists():
+            run(PYTHON, "get_data.py")
+        arguments = ["open", "--work", str(ROOT / "work")]
+    run(SCRIPTS / "regression-lab", *arguments, cwd=None)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,51 @@
+import os
+import shutil
+import sys
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+from support import ROOT, SCRIPTS, run
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+# nbgrader looks for alembic on the PATH, and its kernel must be this environment's Python.
+os.environ["PATH"] = f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["MPLBACKEND"] = "agg"
+
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
+
+
+@pytest.fixture(scope="session")
+def colab_python():
+    """A Python with Colab's library versions, and nothing of this project."""
+    folder = ROOT / ".cache" / "colab"
+    folder.parent.mkdir(exist_ok=True)
+    python = folder / SCRIPTS.name / os.path.basename(sys.executable)  # noqa: PTH119
+    with FileLock(folder.with_suffix(".lock")):
+        if not python.exists():
+            # Those versions have no wheels for a Python newer than Colab's.
+            base = sys.executable if sys.version_info < (3, 14) else "3.13"
+            run("uv", "venv", "--clear", "--python", base, folder)
+        run("uv", "pip", "install", "--python", python, "-r", ROOT / "tests/colab-requirements.txt")
+    return str(python)
+
+
+@pytest.fixture
+def browser():
+    """Chromium, unable to reach any host but this machine."""
+    with sync_playwright() as playwright:
+        installed = shutil.which("chromium") or shutil.which("chromium-browser")
+        launched = playwright.chromium.launch(executable_path=installed, args=CHROMIUM_FLAGS)
+        yield launched
+        launched.close()

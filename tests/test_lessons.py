@@ -1,0 +1,133 @@
+"""Every lesson meets the course's standard. These tests read the built notebooks."""
+
+import re
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+from checks.kinds import Choice, Number, Table, Values
+from regression_lab import markers
+from regression_lab.build import Draft
+from regression_lab.build.source import FIGURE
+from regression_lab.files import read_notebook
+from regression_lab.proving import faults_of
+from support import COURSE, LESSON_NAMES, exercises_of
+
+DECIMAL = re.compile(r"(?<![\w.])\d[\d,]*\.\d+")
+NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?")
+
+pytestmark = pytest.mark.parametrize("name", LESSON_NAMES)
+
+
+def numbers(pattern, text):
+    return {float(found.replace(",", "")) for found in pattern.findall(text)}
+
+
+def coded(name):
+    return [each for each in exercises_of(name).values() if not isinstance(each.kind, Choice)]
+
+
+def other_forms(exercise):
+    """The reference as learners also write it."""
+    kind, right = exercise.kind, exercise.reference()
+    if isinstance(kind, Number):
+        value = float(np.asarray(right).item())
+        yield from (value, np.float64(value), np.array([value]), [value], pd.Series([value]))
+        if value.is_integer():
+            yield from (int(value), np.int64(value))
+        if kind.decimals is not None:
+            yield from (round(value, kind.decimals), round(value, kind.decimals + 1))
+    elif isinstance(kind, Values):
+        series = pd.Series(right)
+        yield from (series.tolist(), tuple(series), series.to_numpy().reshape(-1, 1))
+        if isinstance(right, pd.Series) and right.index.is_unique:
+            yield from (right[::-1], right.to_frame(), right.to_dict())
+        if kind.decimals is not None:
+            yield series.round(kind.decimals)
+    elif isinstance(kind, Table) and isinstance(right, pd.DataFrame):
+        yield from (right.iloc[:, ::-1], right.iloc[::-1])
+    elif isinstance(kind, Choice):
+        yield from (right.upper(), f" ({right}) ", f"{right}.")
+
+
+def test_built_notebooks_match_their_sources_and_are_valid(name):
+    files = COURSE.lesson(name)
+    assert Draft(files).stale_files() == []
+    for path in (files.notebook, files.solution):
+        nbformat.validate(nbformat.read(path, as_version=4))
+    assert files.notebook.stat().st_size < (150_000 if name == LESSON_NAMES[0] else 250_000)
+
+
+def test_references_pass_and_each_mistake_draws_its_own_message(name):
+    assert [fault for each in exercises_of(name).values() for fault in faults_of(each)] == []
+
+
+def test_every_valid_form_passes(name):
+    for exercise in exercises_of(name).values():
+        for form in other_forms(exercise):
+            assert exercise.check(form).state == "right", (exercise.name, form)
+
+
+def test_lesson_has_enough_exercises_hints_and_mistakes(name):
+    exercises = exercises_of(name)
+    assert len(exercises) >= 7
+    assert len(coded(name)) < len(exercises), "no knowledge check"
+    assert len(COURSE.lesson(name).load().written_answers) == 1
+    for exercise in coded(name):
+        assert len(exercise.hints) >= 2, exercise.name
+        assert len(exercise.mistakes) >= 2, exercise.name
+
+
+def test_lesson_has_the_course_rhythm(name):
+    source = COURSE.lesson(name).source.read_text("utf-8")
+    for wanted in ("you will be able to", "**Predict first.**", "explore(", "## Recap"):
+        assert wanted in source
+    assert re.search(r"\*About \d+ minutes", source)
+
+
+def test_every_chart_is_described_below_it(name):
+    cells = read_notebook(COURSE.lesson(name).solution)["cells"]
+    charts = [
+        at
+        for at, cell in enumerate(cells)
+        if any("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
+        and not markers.ANSWER.match(cell["source"])
+    ]
+    assert charts
+    for at in charts:
+        assert cells[at + 1]["source"].startswith("*Chart: "), cells[at]["source"]
+
+
+def test_every_decimal_in_the_prose_is_proved_or_is_an_input(name):
+    source = COURSE.lesson(name).source.read_text("utf-8")
+    parts = Draft(COURSE.lesson(name)).parts
+    proved = " ".join(quoted for quoted, _ in FIGURE.findall(source))
+    code = " ".join(f"{p.text} {p.solution}" for p in parts if p.role in ("given", "exercise"))
+    asserted = " ".join(part.proof for part in parts if part.role == "proof")
+    prose = " ".join(part.text for part in parts if part.role == "text")
+    known = numbers(NUMBER, f"{proved} {code} {asserted}".replace(", ", " "))
+    assert numbers(DECIMAL, prose) - known == set()
+
+
+def test_no_numeric_answer_is_on_screen_before_its_exercise_or_in_its_help(name):
+    screen = ""
+    for cell in read_notebook(COURSE.lesson(name).solution)["cells"]:
+        if answer := markers.ANSWER.match(cell["source"]):
+            exercise = exercises_of(name)[answer[1]]
+            if isinstance(exercise.kind, Number):
+                said = [screen, *exercise.hints, *(each.message for each in exercise.mistakes)]
+                # Small whole numbers turn up everywhere by chance.
+                shown = {
+                    number
+                    for number in numbers(NUMBER, " ".join(said))
+                    if number > 100 or number % 1
+                }
+                assert not [n for n in shown if exercise.check(n).state == "right"], exercise.name
+        elif cell["cell_type"] == "markdown":
+            screen += f" {cell['source']}"
+        for output in cell.get("outputs", []):
+            screen += " " + "".join(
+                output.get("text", output.get("data", {}).get("text/plain", ""))
+            )
