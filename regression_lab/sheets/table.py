@@ -1,0 +1,123 @@
+"""A CSV file that knows where each cell lies, so that one can change and no other byte does."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from regression_lab.errors import LabError
+
+DELIMITERS = ",;\t"
+MOST_TITLE_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: tuple[str, ...]
+    spans: tuple[tuple[int, int], ...]
+    open_quote: bool
+
+    def __getitem__(self, column: int) -> str:
+        """Spreadsheets may leave out the empty cells at the end of a row."""
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass(frozen=True)
+class Table:
+    """One reading of a file: with this delimiter, and with this row as its headings."""
+
+    path: Path
+    text: str
+    delimiter: str
+    rows: list[Row]
+    titles: int = 0
+
+    @property
+    def header(self) -> Row:
+        return self.rows[self.titles]
+
+    @property
+    def headings(self) -> list[str]:
+        return [folded(cell) for cell in self.header.cells]
+
+    def body(self) -> list[Row]:
+        """The rows under the headings, provided that their cells line up with them."""
+        rows = [row for row in self.rows[self.titles + 1 :] if row.cells != self.header.cells]
+        for row in rows:
+            if row.open_quote:
+                raise self.error(row, "a quotation mark is never closed. Is the file cut off?")
+            if any(row.cells[len(self.header.cells) :]):
+                raise self.error(
+                    row,
+                    "there are more cells than headings. Put quotation marks round any cell "
+                    f"that contains {self.delimiter!r}.",
+                )
+        return rows
+
+    def error(self, row: Row, problem: str) -> LabError:
+        return LabError(f"{self.path}, line {row.line}: {problem}")
+
+    def with_cells(self, column: int, values: Mapping[Row, str]) -> str:
+        """The file's text, with these numbers in one column."""
+        pieces, done = [], 0
+        for row in sorted(values, key=lambda row: row.line):
+            lacking = max(0, column + 1 - len(row.spans))
+            start, end = (row.spans[-1][1],) * 2 if lacking else row.spans[column]
+            quote = '"' if self.delimiter in values[row] or '"' in self.text[start:end] else ""
+            pieces += [self.text[done:start], self.delimiter * lacking, quote, values[row], quote]
+            done = end
+        return "".join([*pieces, self.text[done:]])
+
+
+def read_tables(path: Path) -> list[Table]:
+    """Every way to read the file. Only its headings can tell which one is meant."""
+    try:
+        text = path.read_bytes().decode()
+    except UnicodeDecodeError:
+        raise LabError(
+            f'{path} is not UTF-8 text. In your spreadsheet, save it as "CSV UTF-8".'
+        ) from None
+    by_delimiter = {mark: [row for row in split(text, mark) if row.filled] for mark in DELIMITERS}
+    if not all(by_delimiter.values()):
+        raise LabError(f"{path} is empty.")
+    return [
+        Table(path, text, delimiter, rows, titles)
+        for titles in range(MOST_TITLE_ROWS)
+        for delimiter, rows in by_delimiter.items()
+        if titles < len(rows)
+    ]
+
+
+def split(text: str, delimiter: str) -> Iterator[Row]:
+    """The csv module would do, but it does not say where a cell starts and ends."""
+    cell = re.compile(rf'( *"((?:[^"]|"")*+)" *|[^{delimiter}\r\n]*)({delimiter}|\r\n?|\n|\Z)')
+    line, open_quote = 1, False
+    cells: list[str] = []
+    spans: list[tuple[int, int]] = []
+    for found in cell.finditer(text, int(text.startswith("\ufeff"))):
+        raw, quoted, ending = found.groups()
+        cells.append((raw if quoted is None else quoted.replace('""', '"')).strip())
+        spans.append(found.span(1))
+        open_quote |= quoted is None and raw.startswith('"') and raw.count('"') == 1
+        if ending != delimiter:
+            yield Row(line, tuple(cells), tuple(spans), open_quote)
+            line += len(re.findall(r"\r\n?|\n", text[spans[0][0] : found.end()]))
+            cells, spans, open_quote = [], [], False
+
+
+def folded(text: str) -> str:
+    """Text without the differences that nobody means: case, spacing, invisible characters."""
+    visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+def number(cell: str) -> float | None:
+    """7.5, 7,5 and 1,000.00 are numbers: the last mark is the decimal one."""
+    found = re.fullmatch(r"(\d+|\d{1,3}(?:[., ]\d{3})+?)(?:[.,](\d+))?", folded(cell))
+    return float(f"{re.sub('[., ]', '', found[1])}.{found[2] or 0}") if found else None
