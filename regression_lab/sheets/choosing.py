@@ -5,7 +5,7 @@ import re
 from regression_lab.course import pick_lesson
 from regression_lab.errors import LabError
 from regression_lab.sheets.gradebook import Assignment, Gradebook
-from regression_lab.sheets.table import folded
+from regression_lab.sheets.table import folded, number
 
 NUMBERED = re.compile(r"\b(?:lesson|regression lab) 0*(\d+)\b")
 
@@ -29,9 +29,9 @@ def choose(
     fitting_columns = [each for each in candidates if _is_for(each, chosen)]
     if len(fitting_columns) == 1:
         return chosen, fitting_columns[0]
-    if len(candidates) == 1 and (column or not NUMBERED.search(_words(candidates[0].title))):
+    if len(candidates) == 1 and (column or not _is_for_other_work(book, candidates[0])):
         return chosen, candidates[0]
-    doubt = "The sheet seems to be for another lesson. " if len(candidates) == 1 else ""
+    doubt = "The sheet seems to be for other work. " if len(candidates) == 1 else ""
     raise LabError(
         f"{doubt}Say which column takes {chosen}, with --column: {_choices(book, candidates)}."
     )
@@ -59,6 +59,12 @@ def _is_for(assignment: Assignment, lesson: str) -> bool:
     if not (position.isdecimal() and rest):
         return f" {_words(lesson)} " in f" {title} "
     return f" {rest} " in f" {title} " or NUMBERED.findall(title) == [str(int(position))]
+
+
+def _is_for_other_work(book: Gradebook, assignment: Assignment) -> bool:
+    """A worksheet was downloaded for this assignment, but a gradebook may simply lack ours."""
+    marked = any(number(entry.row[assignment.column]) is not None for entry in book.entries)
+    return bool(NUMBERED.search(_words(assignment.title))) or (marked and book.system == "Canvas")
 
 
 def _words(text: str) -> str:

@@ -51,11 +51,17 @@ def read_moodle(table: Table) -> Gradebook | None:
         )
         for row in rows
     ]
-    advice = (
-        "The grade must have one maximum grade beside it. In Moodle, set the assignment's grade "
-        "type to Point, not Scale, and download the worksheet again."
-    )
+    advice = "" if assignments else _advice(rows, maximum=named[0] + 1)
     return Gradebook("Moodle", table, entries, assignments, advice)
+
+
+def _advice(rows: list[Row], maximum: int) -> str:
+    odd = next((row for row in rows if number(row[maximum]) is None), None)
+    found = f"Line {odd.line} has {odd[maximum]!r} after the grade. " if odd else ""
+    return (
+        f"{found}Every row needs the same maximum grade, in the column after the grade. Download "
+        "the worksheet again, with the assignment's grade type set to Point, not Scale."
+    )
 
 
 def _takes_points(rows: list[Row], grade: int) -> bool:
