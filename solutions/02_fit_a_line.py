@@ -1,0 +1,491 @@
+# %% [markdown]
+# # 2. Fit a line yourself
+#
+# Six students tell you how long they revised and what they scored. Of all the lines that you could draw through their results, which is the best, and how does a computer find it? You will work that out with numpy alone.
+#
+# By the end you will be able to:
+#
+# - turn "fits well" into a number, and find the line that makes it smallest;
+# - fit a line by formula, with `np.polyfit` and with a least-squares solver;
+# - say what is linear about linear regression, and fit a curve with it.
+#
+# *About 55 minutes. You need a little Python and school algebra. All the data is made up.*
+
+# %% [markdown]
+# **How this works.** Run each cell in turn with Shift+Enter, starting with the folded setup cell below. At **Your turn**, replace each `...` with your own code, then run that cell and the check under it.
+#
+# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. A wrong or skipped answer never breaks the cells that follow.
+
+# %%
+import matplotlib.pyplot as plt
+
+use_chart_style()
+
+# %%
+import numpy as np
+
+# %% [markdown]
+# ## How much, or which?
+#
+# Here are the six students. The exam score is the **target**, the thing to predict. The hours of revision are the **feature**, the thing you know.
+
+# %%
+hours = np.array([1, 2, 3, 4, 5, 6])
+scores = np.array([52, 55, 61, 64, 70, 72])
+
+# %%
+fig, ax = plt.subplots()
+ax.scatter(hours, scores)
+ax.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", title="Six students", xlim=(0, 7), ylim=(45, 80))
+
+# %% [markdown]
+# *Chart: six points climb almost in a straight line, from 52 marks after one hour to 72 marks after six.*
+#
+# "What will she score?" asks for an amount, so a prediction can be a little wrong or very wrong. That is **regression**. "Will she pass?" asks which group she falls into. That is **classification**. The target decides which you have, whatever the features are.
+
+# %% [markdown]
+# ### Your turn: spot the regression
+#
+# A courier firm wants four predictions about each parcel. Which one is a regression? Answer with a letter in quotes.
+#
+# - **a.** Which depot, numbered 1 to 9, will handle it, from its address.
+# - **b.** Whether it will arrive late, from its weight and distance.
+# - **c.** Whether it is small, medium or large, from its price in dollars.
+# - **d.** How many minutes it will travel, from the name of the town.
+
+# %% exercise="parcel_question"
+parcel_question = ...
+### BEGIN SOLUTION
+parcel_question = "d"
+### END SOLUTION
+
+# %% [markdown]
+# ## Guess a line, then judge it
+#
+# A line is two numbers: prediction = **intercept** + **slope** × feature. Three friends each guess a line for the students.
+#
+# > **Predict first.** Ada says 50 + 3 × hours, Ben 45 + 5 × hours, and Cam ignores the hours and predicts the mean score for everybody. Who is closest?
+
+# %%
+guesses = {"Ada": (50, 3), "Ben": (45, 5), "Cam": (scores.mean(), 0)}
+
+# %%
+fig, ax = plt.subplots()
+ends = np.array([0, 7])
+ax.scatter(hours, scores, color="black", zorder=3, label="Students")
+for (friend, (intercept, slope)), style in zip(guesses.items(), ["--", "-", ":"], strict=True):
+    ax.plot(ends, intercept + slope * ends, linestyle=style, label=friend)
+ax.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", title="Three guesses")
+ax.legend()
+
+# %% [markdown]
+# *Chart: Ben's line stays near all six points. Ada's starts well, then falls below them. Cam's is flat and far from both ends.*
+#
+# Your eye picks Ben, but a computer needs a number. Each miss is a **residual**: actual − predicted. The obvious idea is to add them up.
+
+# %%
+for friend, (intercept, slope) in guesses.items():
+    misses = scores - (intercept + slope * hours)
+    print(friend, misses.round(1), "sum:", round(misses.sum(), 1) + 0)
+
+# %% proof=true
+assert abs((scores - scores.mean()).sum()) < 1e-9
+assert all(abs((scores - a - b * hours).sum()) > 0.5 for a, b in [(50, 3), (45, 5)])
+assert np.abs(scores - 45 - 5 * hours).max() <= 3 and (scores > 50 + 3 * hours)[2:].all()
+
+# %% [markdown]
+# Cam's line is plainly the worst, yet its sum is a perfect zero: the misses above and below cancel. We need a better **loss**, which is the name for a number that says how badly a model fits.
+
+# %% [markdown]
+# ### Your turn: invent a loss
+#
+# Write a loss of your own. It gets two arrays of the same length and returns one number. There are many right answers, and the check accepts any that keeps three rules:
+#
+# 1. Perfect predictions get 0.
+# 2. Misses push it above 0, whether they are too high, too low or a mixture.
+# 3. Larger misses get a larger loss.
+
+# %% exercise="own_loss"
+def own_loss(actual, predicted):
+    residuals = actual - predicted
+    return ...
+### BEGIN SOLUTION
+def own_loss(actual, predicted):
+    residuals = actual - predicted
+    return np.mean(np.abs(residuals))
+### END SOLUTION
+
+# %% [markdown]
+# Two losses are in everyday use. The **mean absolute error**, or MAE, is the average size of the residuals. The **mean squared error**, or MSE, is the average of their squares.
+#
+# Linear regression uses the MSE, for a reason that you are about to see. The line with the lowest MSE is the **least-squares** line.
+
+# %% [markdown]
+# ### Your turn: the loss of any line
+#
+# Finish the function. It gets a line's two numbers, an array of features `x` and an array of targets `y`. It returns that line's MSE. Here and below, leave results unrounded or round them to 2 decimals.
+
+# %% exercise="line_loss"
+def line_loss(intercept, slope, x, y):
+    predicted = ...
+    return ...
+### BEGIN SOLUTION
+def line_loss(intercept, slope, x, y):
+    predicted = intercept + slope * x
+    return np.mean((y - predicted) ** 2)
+### END SOLUTION
+
+# %% [markdown]
+# ## The loss surface
+#
+# The MSE agrees with your eye: Ben has {{2.50 = line_loss(45, 5, hours, scores)}}, Ada {{8.50 = line_loss(50, 3, hours, scores)}} and Cam {{52.89 = line_loss(scores.mean(), 0, hours, scores)}}.
+#
+# Now picture a map on which every spot is a line: intercept across, slope up. Let the height of the ground be that line's MSE. This landscape is the **loss surface**, and fitting means finding its lowest point.
+
+# %% collapse=true
+#@title A helper that draws a line beside its place on the loss surface
+def height(intercept, slope):
+    pairs = zip(hours, scores, strict=True)
+    return sum((score - intercept - slope * hour) ** 2 for hour, score in pairs) / len(hours)
+
+
+def draw_surface(axes, intercept=56, slope=1):
+    left, right = axes
+    left.vlines(hours, intercept + slope * hours, scores, color="grey", linestyle=":")
+    left.scatter(hours, scores, zorder=3)
+    left.axline((0, intercept), slope=slope, color="C1")
+    left.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", xlim=(0, 7), ylim=(35, 90))
+    left.set_title(f"{intercept:g} + {slope:g} × hours: MSE {height(intercept, slope):.2f}")
+    across, up = np.meshgrid(np.linspace(34, 62, 120), np.linspace(-0.5, 8.5, 120))
+    rings = right.contour(across, up, height(across, up), [2, 10, 40, 150], colors="C0", linewidths=1)
+    right.clabel(rings, fontsize=9)
+    right.plot(intercept, slope, "X", color="C1", markersize=11)
+    right.set(xlabel="Intercept (marks)", ylabel="Slope (marks an hour)", title="The loss surface (MSE)")
+    right.grid(False)
+
+# %% [markdown]
+# > **Predict first.** Will this landscape have one hollow, or several?
+#
+# Run the cell and steer the cross downhill, one slider at a time. Can you get the MSE below 1?
+
+# %%
+explore(draw_surface, panels=2, intercept=(36, 60, 0.5), slope=(0, 8, 0.1))
+
+# %% [markdown]
+# *Chart: on the left, the line 56 + 1 × hours is too flat for the points. On the right, rings of equal MSE form one long, narrow valley that runs from upper left to lower right. A cross marks the line, part of the way up one side.*
+
+# %% proof=true
+assert height(47.5, 4.2) < 1 < 10 < height(56, 1) < 150 and np.isclose(height(45, 5), 2.5)
+assert height(44, 5.2) < min(height(44, 4.2), height(47.5, 5.2), height(51, 5.2))
+
+# %% [markdown]
+# ### Your turn: read the map
+#
+# Why does the valley run at a slant?
+#
+# - **a.** A lower intercept can partly make up for a steeper slope.
+# - **b.** The scores fall as the hours of revision go up.
+# - **c.** Every line along the valley floor fits equally well.
+# - **d.** The six points do not lie exactly on one line.
+
+# %% exercise="slanted_valley"
+slanted_valley = ...
+### BEGIN SOLUTION
+slanted_valley = "a"
+### END SOLUTION
+
+# %% proof=true
+assert height(44, scores.mean() / 3.5 - 44 / 3.5) > 2 * height(47.5, 4.2)
+
+# %% [markdown]
+# ## Straight to the bottom
+#
+# This is why we square. The MSE of a line makes a smooth bowl with one lowest point, and a formula leads straight to it. Write $\bar{x}$ for the mean feature, $\bar{y}$ for the mean target, and $\sum$ for "add up over all the rows":
+#
+# $$\text{slope} = \frac{\sum (x - \bar{x})(y - \bar{y})}{\sum (x - \bar{x})^2} \qquad\qquad \text{intercept} = \bar{y} - \text{slope} \times \bar{x}$$
+
+# %% [markdown]
+# The top of the fraction is positive when above-average features go with above-average targets. The bottom turns that into "target for each unit of feature". The intercept then lifts the line until it passes through the two means.
+
+# %% [markdown]
+# ### Your turn: fit a line yourself
+#
+# Turn the two formulas into code. The function gets arrays `x` and `y`, and returns two numbers: the intercept, then the slope.
+
+# %% exercise="fit_by_formula"
+def fit_by_formula(x, y):
+    slope = ...
+    intercept = ...
+    return intercept, slope
+### BEGIN SOLUTION
+def fit_by_formula(x, y):
+    dx, dy = x - x.mean(), y - y.mean()
+    slope = np.sum(dx * dy) / np.sum(dx**2)
+    intercept = y.mean() - slope * x.mean()
+    return intercept, slope
+### END SOLUTION
+
+# %% [markdown]
+# numpy has this built in. `np.polyfit` takes the feature, the target and a degree, which is 1 for a straight line. It returns the fitted numbers, called **coefficients**, starting with the highest power of the feature.
+
+# %%
+study_fit = np.polyfit(hours, scores, deg=1)
+study_fit
+
+# %% proof=true
+assert np.allclose(fit_by_formula(hours, scores), study_fit[::-1])
+
+# %% [markdown]
+# ### Your turn: use the fit
+#
+# A seventh student revises for 8 hours. Use `study_fit` to predict her score. This time you may round to 1 decimal.
+
+# %% exercise="score_8_hours"
+score_8_hours = ...
+### BEGIN SOLUTION
+slope, intercept = study_fit
+score_8_hours = intercept + slope * 8
+### END SOLUTION
+
+# %% proof=true
+assert round(score_8_hours, 1) == 81.4
+assert round(study_fit[1] * 8 + study_fit[0], 1) == 384.5 and round(study_fit[0] * 8, 1) == 33.8
+
+# %% [markdown]
+# The line is {{47.53 = study_fit[1]}} + {{4.23 = study_fit[0]}} × hours: each extra hour goes with about four more marks. On the six students its MAE is only {{0.78 = np.abs(scores - np.polyval(study_fit, hours)).mean()}} marks. `np.polyval` turns a fit into predictions.
+#
+# > **Predict first.** The seventh student's result is in. Will the line miss it by less than a mark too?
+
+# %%
+fig, ax = plt.subplots()
+ends = np.array([0, 9])
+ax.axvspan(hours.min(), hours.max(), color="#f0f0f0", zorder=0, label="Training range")
+ax.plot(ends, np.polyval(study_fit, ends), color="C1", label="Least squares")
+ax.scatter(hours, scores, zorder=3, label="The six students")
+ax.scatter(8, 85, color="C2", marker="^", s=60, zorder=3, label="The seventh")
+ax.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", title="Beyond the data")
+ax.legend(loc="upper left")
+
+# %% [markdown]
+# *Chart: the line runs close to the six students, in a shaded band from 1 to 6 hours. The seventh, at 8 hours and 85 marks, lies outside the band and well above the line.*
+#
+# The line says {{77.1 = np.polyval(study_fit, 7)}} for 7 hours and {{81.4 = np.polyval(study_fit, 8)}} for 8, so it missed her by {{3.6 = 85 - np.polyval(study_fit, 8)}} marks. Both figures lie outside the **training range**, the span of features that the line learned from. That is **extrapolation**. At 15 hours it promises {{111 = np.polyval(study_fit, 15)}} marks out of 100.
+
+# %% [markdown]
+# ## A line of your own
+#
+# Four flats in one street have just been sold. Here are their sizes in square metres and their prices in thousands of dollars.
+
+# %%
+sizes = np.array([50, 75, 110, 135])
+prices = np.array([150, 205, 295, 355])
+
+# %% [markdown]
+# ### Your turn: price a flat
+#
+# A fifth flat in the street measures 90 m². What price does the least-squares line give it, in thousands of dollars? Keep the coefficients unrounded; you may round the price to 1 decimal.
+
+# %% exercise="price_90_m2"
+price_90_m2 = ...
+### BEGIN SOLUTION
+price_90_m2 = np.polyval(np.polyfit(sizes, prices, deg=1), 90)
+### END SOLUTION
+
+# %% [markdown]
+# ### Your turn: how close is the line?
+#
+# Find that line's MAE on the four sales, in thousands of dollars, unrounded or to 2 decimals.
+
+# %% exercise="four_sales_mae"
+four_sales_mae = ...
+### BEGIN SOLUTION
+fitted_prices = np.polyval(np.polyfit(sizes, prices, deg=1), sizes)
+four_sales_mae = np.mean(np.abs(prices - fitted_prices))
+### END SOLUTION
+
+# %% proof=true
+assert (round(price_90_m2, 1), round(four_sales_mae, 2)) == (245.2, 1.82)
+assert sizes.min() < 90 < sizes.max()
+
+# %% [markdown]
+# ### Your turn: two predictions, one method
+#
+# You have predicted a score for 8 hours and a price for 90 m². In three or four sentences: which prediction does its data support better, and why? Does a small MAE on the training rows tell you how far off it will be? When you have written your answer, `hint("two_predictions")` shows the marking guide.
+
+# %% [markdown] written="two_predictions"
+# The price is better supported: 90 m² lies between flats that were sold, while 8 hours is beyond the longest revision in the data, where the line may no longer hold. The MAE does not say how far off either will be, because it was measured on the very rows that the line was chosen to fit. The students' line had an MAE under 1 mark and still missed a new student by 3.6. With only four sales, I would test the line on other flats before relying on it.
+
+# %% [markdown]
+# ## The same fit, as a table
+#
+# The formula handles one feature. Libraries handle any number, by laying the features out in a **design matrix**: a row for each example and a column for each coefficient.
+#
+# Take x = 0, 1, 2, 3. The intercept gets a column of ones, since every row receives it exactly once.
+
+# %%
+design = np.array([
+    [1, 0],
+    [1, 1],
+    [1, 2],
+    [1, 3],
+])
+
+# %% [markdown]
+# The operator `@` multiplies each column by its coefficient and adds along each row. So this gives all four predictions of the line 10 + 5 × x.
+
+# %%
+design @ [10, 5]
+
+# %% [markdown]
+# ### Your turn: build the matrix
+#
+# Write a function that gets a one-dimensional array `x` of any length and returns its design matrix: ones in the first column and `x` in the second. You may want `np.ones(n)`, which makes n ones, and `np.column_stack([a, b])`, which stands arrays side by side.
+
+# %% exercise="design_matrix"
+def design_matrix(x):
+    return ...
+### BEGIN SOLUTION
+def design_matrix(x):
+    return np.column_stack([np.ones(len(x)), x])
+### END SOLUTION
+
+# %% [markdown]
+# Fitting runs `@` backwards: which coefficients bring the predictions closest to the targets? A **solver**, `np.linalg.lstsq`, answers that. It returns four things, and the first holds the coefficients, in the order of the columns.
+#
+# > **Predict first.** The targets are 1, 3, 5, 7. What intercept and slope will it find?
+
+# %%
+targets = np.array([1, 3, 5, 7])
+solved = np.linalg.lstsq(design, targets, rcond=None)[0]
+
+print("intercept and slope:", solved.round(2))
+print("prediction at x = 4:", ([1, 4] @ solved).round(2))
+
+# %% [markdown]
+# The line is {{1 = solved[0]}} + {{2 = solved[1]}} × x, which gives {{9 = [1, 4] @ solved}} at x = 4. Notice that the new row needs its 1 as well.
+#
+# Now for a bicycle workshop: five repairs, with the minutes that each took and the bill in dollars.
+
+# %%
+minutes = np.array([20, 35, 50, 80, 95])
+bills = np.array([62, 78, 85, 118, 128])
+
+# %% [markdown]
+# ### Your turn: find the bug
+#
+# A colleague wants the least-squares line's bill for a 30-minute repair. The code runs, but quotes less than the 20-minute repair cost. Fix it. You may round the bill to 2 decimals.
+
+# %% exercise="repair_bill"
+repairs = np.column_stack([minutes])
+tariff = np.linalg.lstsq(repairs, bills, rcond=None)[0]
+repair_bill = [30] @ tariff
+### BEGIN SOLUTION
+repairs = np.column_stack([np.ones(len(minutes)), minutes])
+tariff = np.linalg.lstsq(repairs, bills, rcond=None)[0]
+repair_bill = [1, 30] @ tariff
+### END SOLUTION
+
+# %% proof=true
+assert 30 * (minutes @ bills) / (minutes @ minutes) < bills[0] < repair_bill < bills[1]
+
+# %% [markdown]
+# ## Why a solver?
+#
+# Textbooks give the coefficients as $(X^\top X)^{-1} X^\top y$, where $X$ is the design matrix and the power −1 is a matrix inverse. On paper that is the same answer. A computer, though, keeps only about 16 digits of each number.
+#
+# > **Predict first.** Replace x = 0, 1, 2, 3 by four dates written as numbers. The points still lie exactly on a line. Will both methods give back 1, 3, 5, 7?
+
+# %%
+dated = np.array([[1, 20260601], [1, 20260602], [1, 20260603], [1, 20260604]], dtype=float)
+
+by_solver = np.linalg.lstsq(dated, targets, rcond=None)[0]
+by_inverse = np.linalg.inv(dated.T @ dated) @ dated.T @ targets
+
+print("solver: ", (dated @ by_solver).round(3))
+print("inverse:", (dated @ by_inverse).round(3))
+
+# %% proof=true
+assert np.abs(dated @ by_solver - targets).max() < 1e-5 < 1e-3 < np.abs(dated @ by_inverse - targets).max()
+twice = np.column_stack([design, design[:, 1]])
+assert np.linalg.matrix_rank(twice.T @ twice) == 2
+assert np.allclose(twice @ np.linalg.lstsq(twice, targets, rcond=None)[0], targets)
+
+# %% [markdown]
+# The inverse is wrong, and gives no warning. Forming $X^\top X$ squares these large numbers, and the small differences between them drown in rounding. The solver never takes that step. It also copes when one column repeats another, where no inverse exists at all. So read the textbook formula, but call the solver.
+
+# %% [markdown]
+# ## What is linear about it?
+#
+# The solver never asks where a column came from. It just finds a coefficient to multiply each column by, and adds up the results. That is all that **linear** means: linear in the *coefficients*. A column may be any calculation that you can do on the features before fitting.
+
+# %% [markdown]
+# ### Your turn: beyond the solver
+#
+# In each model, $p$ and $q$ are the coefficients to be found. Which one is **not** linear in them as it stands?
+#
+# - **a.** prediction $= p + q \times x^3$
+# - **b.** prediction $= p + q \times \log(x)$
+# - **c.** prediction $= p + x^q$
+# - **d.** prediction $= p \times x + q / x$
+
+# %% exercise="not_linear"
+not_linear = ...
+### BEGIN SOLUTION
+not_linear = "c"
+### END SOLUTION
+
+# %% [markdown]
+# ### Your turn: fit a curve
+#
+# Write a function that gets arrays `x` and `y` and fits this model by least squares:
+#
+# $$\text{prediction} = \text{intercept} + p \times x + q \times x^2$$
+#
+# It returns three numbers, in the order intercept, $p$, $q$, unrounded or to 2 decimals.
+
+# %% exercise="fit_curve"
+def fit_curve(x, y):
+    return ...
+### BEGIN SOLUTION
+def fit_curve(x, y):
+    columns = np.column_stack([np.ones(len(x)), x, x**2])
+    return np.linalg.lstsq(columns, y, rcond=None)[0]
+### END SOLUTION
+
+# %% [markdown]
+# Here is such a curve at work, on the distance that a car needs to stop. `np.polyfit` with degree 2 fits the same model.
+
+# %%
+speeds = np.array([20, 35, 50, 65, 80, 95, 110, 125])
+distances = np.array([6, 12, 25, 36, 54, 71, 96, 119])
+smooth = np.linspace(10, 130)
+
+fig, ax = plt.subplots()
+ax.scatter(speeds, distances, zorder=3, label="Stops")
+for degree, label, style in [(1, "Columns 1, x", "C2--"), (2, "Columns 1, x, x²", "C1-")]:
+    ax.plot(smooth, np.polyval(np.polyfit(speeds, distances, degree), smooth), style, label=label)
+ax.set(xlabel="Speed (km/h)", ylabel="Stopping distance (m)", title="Both are linear regressions")
+ax.legend()
+
+# %% [markdown]
+# *Chart: eight stopping distances bend upwards with speed. The straight line is too low at both ends and too high in the middle. The curve passes close to every point.*
+
+# %% proof=true
+straight = distances - np.polyval(np.polyfit(speeds, distances, 1), speeds)
+assert min(straight[0], straight[-1]) > 0 > straight[2:6].max()
+assert np.abs(distances - np.polyval(fit_curve(speeds, distances)[::-1], speeds)).max() < 2
+
+# %% [markdown]
+# ## Recap
+#
+# - Regression predicts an amount; classification predicts a group.
+# - To fit is to choose a loss and find its lowest point. For a line and the MSE, that is the bottom of a single bowl.
+# - The formula, `np.polyfit` and `np.linalg.lstsq` find the same line. `polyfit` gives the slope first, and `lstsq` needs a column of ones.
+# - Call a solver, not a matrix inverse.
+# - A close fit inside the training range promises nothing outside it.
+# - "Linear" describes the coefficients. The columns may bend.
+#
+# Lesson 3 asks what an error figure really tells you, and how it can mislead.
+
+# %%
+progress()
