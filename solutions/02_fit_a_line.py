@@ -264,7 +264,7 @@ ax.plot(ends, np.polyval(study_fit, ends), color="C1", label="Least squares")
 ax.scatter(hours, scores, zorder=3, label="The six students")
 ax.scatter(8, 85, color="C2", marker="^", s=60, zorder=3, label="The seventh")
 ax.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", title="Beyond the data")
-ax.legend(loc="upper left")
+ax.legend(loc="lower right")
 
 # %% [markdown]
 # *Chart: the line runs close to the six students, in a shaded band from 1 to 6 hours. The seventh, at 8 hours and 85 marks, lies outside the band and well above the line.*

@@ -15,8 +15,6 @@ PRICES = np.array([150, 205, 295, 355])
 MINUTES = np.array([20, 35, 50, 80, 95])
 BILLS = np.array([62, 78, 85, 118, 128])
 
-NOT_A_POWER = "In Python `^` is not a power: it flips bits. Write a square as `** 2`."
-
 
 def solve(y: Any, *columns: Any) -> Any:
     return np.linalg.lstsq(np.column_stack(columns), y, rcond=None)[0]
@@ -181,12 +179,14 @@ lesson.exercise(
             "The line's two numbers have changed places. The slope is the one that multiplies `x`.",
         ),
         Mistake(
+            "brackets missing",
+            lambda: lambda a, b, x, y: np.mean((y - a + b * x) ** 2),
+            "Only the intercept was subtracted. Put brackets round the whole prediction.",
+        ),
+        Mistake(
             "compared with the feature",
             lambda: lambda a, b, x, y: np.mean((x - a - b * x) ** 2),
             "This compares the predictions with `x`. The actual values are in `y`.",
-        ),
-        Mistake(
-            "^ for a power", lambda: lambda a, b, x, y: np.mean((y - a - b * x) ^ 2), NOT_A_POWER
         ),
     ],
     takeaway="The data stays put, so the loss depends on just two numbers: intercept and slope.",
@@ -329,6 +329,11 @@ lesson.exercise(
             "This uses the students' line. Fit a new one to `sizes` and `prices`.",
         ),
         Mistake(
+            "coefficients rounded",
+            lambda: line(SIZES, PRICES).round(2) @ [1, 90],
+            "Nearly: a rounded slope's error is multiplied by 90. Use the coefficients unrounded.",
+        ),
+        Mistake(
             "neighbours joined",
             lambda: np.interp(90, SIZES, PRICES),
             "This joins the two nearest sales. The least-squares line learns from all four.",
@@ -421,14 +426,14 @@ lesson.exercise(
             "The first column is zeros, which would wipe out the intercept. It needs ones.",
         ),
         Mistake(
+            "joined end to end",
+            lambda: lambda x: np.hstack([np.ones(len(x)), x]),
+            "The ones and `x` are joined end to end. Stand them side by side, as two columns.",
+        ),
+        Mistake(
             "no column of ones",
             lambda: lambda x: x.reshape(-1, 1),
             "There is a column for the slope, but none for the intercept.",
-        ),
-        Mistake(
-            "always four rows",
-            lambda: lambda x: np.column_stack([np.ones(4), x]),
-            "The columns differ in length. Make as many ones as `x` has values, however many.",
         ),
     ],
     takeaway="To the computer, the intercept is just the coefficient of a column of ones.",
@@ -524,14 +529,6 @@ lesson.exercise(
             "doubled, not squared",
             lambda: lambda x, y: solve(y, np.ones(len(x)), x, x * 2),
             "The third column is `x` doubled, which adds nothing new. A square is `** 2`.",
-        ),
-        Mistake(
-            "^ for a power", lambda: lambda x, y: solve(y, np.ones(len(x)), x, x ^ 2), NOT_A_POWER
-        ),
-        Mistake(
-            "all four results returned",
-            lambda: lambda x, y: np.linalg.lstsq(np.vander(x, 3, increasing=True), y, rcond=None),
-            "This is everything that `lstsq` returns. The coefficients are its first item, `[0]`.",
         ),
     ],
     points=2,
