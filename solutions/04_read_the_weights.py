@@ -1,0 +1,520 @@
+# %% [markdown]
+# # 4. Read the weights
+#
+# A landlord asks what an extra bedroom is worth, and whether a garden pays. A linear model seems to hand you the answers, one number for each feature. When can you believe them?
+#
+# By the end you will be able to:
+#
+# - put a weight and an intercept into words, with their units;
+# - compare features that are measured in different units;
+# - spot weights that the data cannot pin down, and steady them with ridge;
+# - say why a weight is not proof of a cause.
+#
+# *About 55 minutes. You need to have fitted a `LinearRegression`, as in lesson 1.*
+
+# %% [markdown]
+# **How this works.** Run each cell in turn with Shift+Enter, starting with the folded setup cell below. At **Your turn**, replace each `...` with your own code, then run that cell and the check under it.
+#
+# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. A wrong or skipped answer never breaks the cells that follow.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LinearRegression, Ridge
+
+use_chart_style()
+
+# %% [markdown]
+# ## A weight has units
+#
+# A line says: prediction = intercept + slope × feature. A slope is also called a **weight**, or a coefficient. Here are six made-up house sales and the line that fits them best, in dollars:
+#
+# $$\text{price} = 50{,}000 + 250 \times \text{square feet}$$
+
+# %%
+square_feet = np.array([800, 1000, 1200, 1400, 1600, 1800])
+price = np.array([260_000, 285_000, 355_000, 405_000, 435_000, 510_000])
+
+fig, ax = plt.subplots()
+ax.scatter(square_feet, price, label="Sales", zorder=3)
+ax.plot([800, 1800], [250_000, 500_000], color="C1", label="The line")
+ax.plot([0, 800], [50_000, 250_000], color="C1", linestyle=":", label="The line, with no data")
+ax.set(xlabel="Floor area (square feet)", ylabel="Price ($)", xlim=(0, 1900), ylim=(0, 550_000))
+ax.yaxis.set_major_formatter("{x:,.0f}")
+ax.legend()
+
+# %% proof=true
+assert np.allclose(np.polyfit(square_feet, price, 1), [250, 50_000])
+
+# %% [markdown]
+# *Chart: six sales between 800 and 1,800 square feet lie close to the line. A long dotted stretch, with no sale near it, carries the line back to 50,000 dollars at zero.*
+#
+# The line prices 1,000 square feet at {{300,000 = np.polyval(np.polyfit(square_feet, price, 1), 1000)}} dollars. Its weight is not just 250, but 250 **dollars per square foot**: two houses that differ by one square foot differ by 250 dollars in predicted price.
+
+# %% [markdown]
+# ### Your turn: change the units
+#
+# A buyer thinks in square metres. One square metre is 10.764 square feet. If you fitted the same sales in square metres, what would the weight be? Give one number, unrounded or to the nearest dollar.
+
+# %% exercise="square_metre_weight"
+square_metre_weight = ...
+### BEGIN SOLUTION
+square_metre_weight = 250 * 10.764
+### END SOLUTION
+
+# %% proof=true
+assert np.allclose(np.polyfit(square_feet / 10.764, price, 1), [square_metre_weight, 50_000])
+
+# %% [markdown]
+# ### Your turn: read the intercept
+#
+# What do these sales tell you about the 50,000? Answer with a letter in quotes.
+#
+# - **a.** It is what an empty plot of land sells for in this area.
+# - **b.** It sets the height of the line, and describes no house sold.
+# - **c.** It shows a faulty fit, since no floor area should mean no price.
+# - **d.** It is the amount by which the line misses a typical sale.
+
+# %% exercise="house_intercept"
+house_intercept = ...
+### BEGIN SOLUTION
+house_intercept = "b"
+### END SOLUTION
+
+# %% [markdown]
+# ## One weight for each feature
+#
+# With several features, each gets a weight and the parts add up. A letting agent prices flats with this line, in kronor a month, where km is the distance from the centre:
+#
+# $$\text{rent} = 8000 + 250 \times \text{bedrooms} - 120 \times \text{km}$$
+
+# %% [markdown]
+# ### Your turn: quote two rents
+#
+# Flat A has 1 bedroom and is 3 km out. Flat B has 3 bedrooms and is 10 km out. What does the line predict? Give a list of two numbers, A first.
+
+# %% exercise="rent_quotes"
+rent_quotes = ...
+### BEGIN SOLUTION
+rent_quotes = [8000 + 250 * 1 - 120 * 3, 8000 + 250 * 3 - 120 * 10]
+### END SOLUTION
+
+# %% proof=true
+assert rent_quotes == [7890, 7550]
+
+# %% [markdown]
+# The larger flat is the cheaper one, although bedrooms have a positive weight. A weight compares flats that differ in that feature **with the other features held fixed**, and those two differ in both.
+#
+# In the next table only one thing changes from row to row. The operator `@` multiplies each column by its weight and adds up each row.
+
+# %%
+agent_weights = pd.Series({"bedrooms": 250, "km": -120})
+let = pd.DataFrame({"bedrooms": [1, 2, 2], "km": [2, 2, 8], "rent": [8100, 8180, 7690]})
+
+let.assign(predicted=8000 + let[["bedrooms", "km"]] @ agent_weights)
+
+# %% proof=true
+assert (8000 + let[["bedrooms", "km"]] @ agent_weights).tolist() == [8010, 8260, 7540]
+
+# %% [markdown]
+# One more bedroom adds 250 to the prediction, and six more kilometres take off {{720 = 6 * 120}}. The real rents are not so tidy. Each miss is a **residual**: actual − predicted.
+#
+# ### Your turn: residuals for any line
+#
+# Write `rent_residuals`, which returns one residual for each row of `table`. The table has a `rent` column. `weights` is a Series like `agent_weights`, and its `.index` names the features to use: there may be any number of them.
+
+# %% exercise="rent_residuals"
+def rent_residuals(table, intercept, weights):
+    predicted = ...
+    return ...
+### BEGIN SOLUTION
+def rent_residuals(table, intercept, weights):
+    predicted = intercept + table[weights.index] @ weights
+    return table["rent"] - predicted
+### END SOLUTION
+
+# %% proof=true
+assert rent_residuals(let, 8000, agent_weights).tolist() == [90, -80, 150]
+
+# %% [markdown]
+# On the three flats above, the residuals are {{+90 = 8100 - 8010}}, {{−80 = 8180 - 8260}} and {{+150 = 7690 - 7540}}.
+#
+# ## Where weights come from
+#
+# The agent's weights came from experience. **Least squares** picks those with the smallest **total squared error**, the sum of the squared residuals. Here are three flats in one street, with two ways to price them.
+
+# %%
+street = pd.DataFrame({"bedrooms": [1, 2, 3], "km": [5, 5, 5], "rent": [7700, 7850, 8150]})
+agent_says = 8000 + street[["bedrooms", "km"]] @ agent_weights
+
+print("Always the mean: ", ((street["rent"] - street["rent"].mean()) ** 2).sum())
+print("The agent's line:", ((street["rent"] - agent_says) ** 2).sum())
+
+# %% [markdown]
+# ### Your turn: beat the agent
+#
+# The mean scores {{105,000 = ((street["rent"] - street["rent"].mean()) ** 2).sum()}} and the agent {{5,000 = ((street["rent"] - agent_says) ** 2).sum()}}. Fit a least-squares line to `street`. What is its total squared error on those three flats? Give one number, to the nearest whole one if you like.
+
+# %% exercise="street_error"
+street_error = ...
+### BEGIN SOLUTION
+street_line = LinearRegression().fit(street[["bedrooms"]], street["rent"])
+street_error = ((street["rent"] - street_line.predict(street[["bedrooms"]])) ** 2).sum()
+### END SOLUTION
+
+# %% proof=true
+assert np.isclose(street_error, 3750)
+
+# %% [markdown]
+# > **Predict first.** Offer the model `km` as well as `bedrooms`. What weight will it give to distance?
+
+# %%
+street_fit = LinearRegression().fit(street[["bedrooms", "km"]], street["rent"])
+print("Intercept:", street_fit.intercept_.round(), " Weights:", street_fit.coef_.round())
+
+# %% [markdown]
+# The line is {{7,450 = street_fit.intercept_}} + {{225 = street_fit.coef_[0]}} × bedrooms, and distance gets {{0 = street_fit.coef_[1]}}. That does not mean that distance is free. All three flats are 5 km out, so whatever that costs is buried in the intercept. A model can weigh only what varies.
+#
+# ## Size is not importance
+#
+# Now take 200 flats. They are simulated: the agent's line, plus 350 kronor for a sauna, plus noise.
+
+# %% collapse=true
+#@title Simulate 200 flats
+def make_flats(seed):
+    rng = np.random.default_rng(seed)
+    bedrooms = rng.integers(1, 5, 200)
+    km = rng.uniform(1, 15, 200).round(1)
+    sauna = (rng.random(200) < 0.1).astype(int)
+    rent = 8000 + 250 * bedrooms - 120 * km + 350 * sauna + rng.normal(0, 100, 200)
+    return pd.DataFrame({"bedrooms": bedrooms, "km": km, "sauna": sauna, "rent": rent.round()})
+
+
+flats = make_flats(seed=4)
+
+# %%
+def fit_weights(features, target):
+    model = LinearRegression().fit(features, target)
+    return pd.Series(model.coef_, index=features.columns)
+
+
+flat_weights = fit_weights(flats[["bedrooms", "km", "sauna"]], flats["rent"])
+flat_weights.round()
+
+# %% [markdown]
+# > **Predict first.** The sauna has the largest weight. Does it do the most to make one flat dearer than another?
+#
+# You cannot tell yet: kronor per sauna and kronor per kilometre are different units. A fairer step for each feature is its **standard deviation**, roughly how far it tends to lie from its own mean. In pandas that is `.std()`.
+
+# %% [markdown]
+# ### Your turn: compare like with like
+#
+# For each of the three features, how much does the predicted rent change when it rises by one standard deviation? Use `flat_weights` and `flats`. Give a Series labelled by feature, with signs kept, unrounded or in whole kronor.
+
+# %% exercise="typical_effects"
+typical_effects = ...
+### BEGIN SOLUTION
+typical_effects = flat_weights * flats[["bedrooms", "km", "sauna"]].std()
+### END SOLUTION
+
+# %% proof=true
+assert flat_weights.abs().sort_values().index.tolist() == ["km", "bedrooms", "sauna"]
+for seed in range(50):
+    drawn = make_flats(seed)
+    found = fit_weights(drawn.drop(columns="rent"), drawn["rent"])
+    assert found.abs().idxmin() == "km"
+    assert (found * drawn.std()).dropna().abs().sort_values().index.tolist() == ["sauna", "bedrooms", "km"]
+
+# %% [markdown]
+# The order is reversed. Distance has the smallest weight, but it varies by many kilometres, while few flats have a sauna. This ranking describes these flats only: in the single street, distance would come last.
+#
+# ## Two columns, one fact
+#
+# Someone adds the distance a second time, in metres.
+#
+# > **Predict first.** What will happen to the weight of `km`?
+
+# %%
+twice = flats[["bedrooms", "km", "sauna"]].assign(metres=flats["km"] * 1000)
+
+print("Columns:", twice.shape[1], " Rank:", np.linalg.matrix_rank(twice))
+fit_weights(twice, flats["rent"]).round(3)
+
+# %% proof=true
+twins = fit_weights(twice, flats["rent"])
+assert abs(twins["km"]) < 0.0005 and np.isclose(twins["km"] + 1000 * twins["metres"], flat_weights["km"])
+
+# %% [markdown]
+# It has vanished, and `metres` does its work. When one column can be worked out from others by scaling and adding, they are **collinear**. The **rank** counts the columns that bring something new: {{3 = np.linalg.matrix_rank(twice)}} of these 4. Endless pairs of weights now fit equally well, and the solver has just picked one.
+
+# %% [markdown]
+# ### Your turn: make distance look good
+#
+# The agent's line takes off 120 kronor per kilometre. A joker rewrites it with both columns and gives `km` a weight of **+300**. What weight on `metres` leaves every prediction as it was? Give one number, to 2 decimals or more.
+
+# %% exercise="twin_weight"
+twin_weight = ...
+### BEGIN SOLUTION
+twin_weight = (-120 - 300) / 1000
+### END SOLUTION
+
+# %% proof=true
+assert np.allclose(300 * twice["km"] + twin_weight * twice["metres"], -120 * twice["km"])
+
+# %% [markdown]
+# An exact copy is easy to mend: drop it. Near copies are harder, and real data is full of them.
+#
+# These are James Longley's figures for the United States from 1947 to 1962 (public domain). We will predict `employed`, in thousands of people, from prices, national output (`gnp`), population and the year. A **correlation** near 1 means that two columns rise in step.
+
+# %%
+longley = pd.read_csv("data/longley.csv")
+economy = longley[["prices", "gnp", "population", "year"]]
+employed = longley["employed"]
+
+economy.corr().round(3)
+
+# %% [markdown]
+# No correlation is below {{0.979 = economy.corr().min().min()}}. The rank is a full {{4 = np.linalg.matrix_rank(economy)}}, so there is one best fit, but only just.
+#
+# To compare weights, **standardise** each feature: subtract its mean and divide by its standard deviation. Each weight is then in thousands of jobs per standard deviation.
+
+# %%
+scaled = (economy - economy.mean()) / economy.std()
+fit_weights(scaled, employed).round()
+
+# %% proof=true
+assert fit_weights(scaled, employed)["population"] < 0 < economy["population"].corr(employed) - 0.95
+
+# %% [markdown]
+# Population has a large negative weight, although employment rose with it. Before you explain that, see how firm these weights are.
+#
+# > **Predict first.** Leave out one of the 16 years and refit. Which will move more, the weights or the predictions?
+
+# %% collapse=true
+#@title A helper that refits without one year
+def draw_refit(axes, left_out=1962):
+    kept = longley["year"] != left_out
+    full = LinearRegression().fit(scaled, employed)
+    refit = LinearRegression().fit(scaled[kept], employed[kept])
+    left, right = axes
+    at = np.arange(4)
+    left.bar(at - 0.2, full.coef_, 0.4, label="All years")
+    left.bar(at + 0.2, refit.coef_, 0.4, hatch="//", label=f"Without {left_out}")
+    left.set_xticks(at, scaled.columns)
+    left.set(xlabel="Feature", ylabel="Weight (thousand jobs per SD)", ylim=(-5000, 10000))
+    left.legend()
+    right.plot(longley["year"], full.predict(scaled), label="All years")
+    right.plot(longley["year"], refit.predict(scaled), "--", label=f"Without {left_out}")
+    right.plot(longley["year"], employed, "k.", label="Actual")
+    right.set(xlabel="Year", ylabel="Employed (thousands)", xticks=range(1947, 1963, 5), ylim=(59000, 72500))
+    right.legend()
+
+# %%
+explore(draw_refit, panels=2, left_out=(1947, 1962, 1))
+
+# %% [markdown]
+# *Chart: on the left, leaving out 1962 turns the weight of `year` from {{+1,002 = fit_weights(scaled, employed)["year"]}} to {{−643 = fit_weights(scaled[:-1], employed[:-1])["year"]}}. On the right, the two models' predictions lie almost on top of each other, and part only in the last years.*
+#
+# ### Your turn: measure the wobble
+#
+# Write `weight_swings`. It gets a table of features and a target Series with the same row labels. It leaves out each row in turn and refits, for which you may call `fit_weights`. It returns each feature's **swing**, its highest weight minus its lowest, as an unrounded Series labelled by feature.
+
+# %% exercise="weight_swings"
+def weight_swings(features, target):
+    return ...
+### BEGIN SOLUTION
+def weight_swings(features, target):
+    refits = pd.DataFrame([fit_weights(features.drop(row), target.drop(row)) for row in features.index])
+    return refits.max() - refits.min()
+### END SOLUTION
+
+# %% proof=true
+whole = LinearRegression().fit(scaled, employed).predict(scaled)
+for row in scaled.index:
+    moved = LinearRegression().fit(scaled.drop(row), employed.drop(row)).predict(scaled)
+    assert np.abs(moved / whole - 1).max() < 0.015
+assert weight_swings(scaled, employed).min() > 1500
+
+# %% [markdown]
+# On Longley's data, the weight of `year` swings by {{3,109 = weight_swings(scaled, employed)["year"]}}, about {{3 = weight_swings(scaled, employed)["year"] / fit_weights(scaled, employed)["year"]}} times its own size. Yet no refit moves any year's prediction by as much as 2%.
+#
+# ### Your turn: what can you trust?
+#
+# Which use of this model is the safest?
+#
+# - **a.** Ranking the four features by the size of their weights.
+# - **b.** Predicting a year in which prices soar while output falls.
+# - **c.** Reporting just the sign of each weight, and not its size.
+# - **d.** Predicting a year whose features are in step, as these are.
+
+# %% exercise="collinear_trust"
+collinear_trust = ...
+### BEGIN SOLUTION
+collinear_trust = "d"
+### END SOLUTION
+
+# %% [markdown]
+# ## Ridge steadies the weights
+#
+# Least squares will use huge weights that nearly cancel, for the smallest gain in fit. **Ridge regression** charges for them. It minimises
+#
+# $$\text{total squared error} + \alpha \times \text{sum of squared weights}$$
+#
+# You choose the charge, `alpha`. At 0 this is least squares again.
+
+# %% [markdown]
+# ### Your turn: find the bug
+#
+# A colleague wants ridge's weights at `alpha=1`, per standard deviation, with every feature charged alike. The code runs, but the large weights have hardly shrunk. Fix it. The answer is a Series labelled by feature, unrounded or in whole numbers.
+
+# %% exercise="ridge_weights"
+ridge = Ridge(alpha=1).fit(economy, employed)
+ridge_weights = pd.Series(ridge.coef_, index=economy.columns) * economy.std()
+ridge_weights.round()
+### BEGIN SOLUTION
+ridge = Ridge(alpha=1).fit(scaled, employed)
+ridge_weights = pd.Series(ridge.coef_, index=economy.columns)
+ridge_weights.round()
+### END SOLUTION
+
+# %% proof=true
+raw = Ridge(alpha=1).fit(economy, employed).coef_ * economy.std()
+assert np.allclose(raw[["gnp", "population"]], fit_weights(scaled, employed)[["gnp", "population"]], rtol=0.1)
+assert (ridge_weights > 0).all()
+
+# %% [markdown]
+# Below, each mark is a weight from one of the 16 refits. The title scores each refit on the year that it left out, by the mean absolute error (MAE). Slide `alpha` down to 0 and back: what do you gain, and what do you pay?
+
+# %% collapse=true
+#@title A helper that draws the weights of all 16 refits
+def ridge_refits(alpha):
+    features, target = scaled.to_numpy(), employed.to_numpy()
+    weights, misses = [], []
+    for row in range(16):
+        model = Ridge(alpha=alpha).fit(np.delete(features, row, axis=0), np.delete(target, row))
+        weights.append(model.coef_)
+        misses.append(target[row] - model.predict(features[[row]])[0])
+    return np.array(weights), np.abs(misses).mean()
+
+
+def draw_ridge(ax, alpha=1.0):
+    rows = np.tile(np.arange(4), (16, 1))
+    plain, plain_mae = ridge_refits(0)
+    steadied, steadied_mae = ridge_refits(alpha)
+    ax.scatter(plain, rows - 0.15, marker="x", label="Least squares")
+    ax.scatter(steadied, rows + 0.15, alpha=0.6, label=f"Ridge, alpha {alpha:.2f}")
+    ax.axvline(0, color="black", linewidth=0.8)
+    ax.set_yticks(range(4), scaled.columns)
+    ax.set(xlabel="Weight (thousand jobs per standard deviation)", ylabel="Feature")
+    ax.set_title(f"MAE in thousand jobs: least squares {plain_mae:.0f}, ridge {steadied_mae:.0f}")
+    ax.legend(loc="upper right")
+
+# %%
+explore(draw_ridge, alpha=(0.0, 2.0, 0.05))
+
+# %% proof=true
+tight = ridge_refits(1)[0]
+assert tight.min() > 0 and (np.ptp(tight, axis=0) < np.ptp(ridge_refits(0)[0], axis=0) / 5).all()
+
+# %% [markdown]
+# *Chart: the least-squares weights are strewn from {{−4,493 = ridge_refits(0)[0].min()}} to {{+9,112 = ridge_refits(0)[0].max()}}. At alpha 1, the ridge weights sit in four tight clusters, all above zero.*
+#
+# Ridge shares the credit among features that move together. Here that has a price: at alpha 1 the MAE rises from {{569 = ridge_refits(0)[1]}} to {{665 = ridge_refits(1)[1]}} thousand jobs. And steady is not the same as true. These 16 years still cannot say which feature deserves the credit.
+
+# %% [markdown]
+# ## Association is not cause
+#
+# Back to the landlord, who wonders about a garden. Here are 300 simulated flats in another town, where the deposit is always two months' rent.
+#
+# > **Predict first.** With `garden` as the only feature, will its weight be positive or negative?
+
+# %% collapse=true
+#@title Simulate another town (opening this spoils the next exercise)
+def make_town(seed):
+    rng = np.random.default_rng(seed)
+    bedrooms = rng.integers(1, 5, 300)
+    km = rng.uniform(1, 15, 300).round(1)
+    garden = (km + bedrooms + rng.normal(0, 2, 300) > 11).astype(int)
+    rent = (8000 + 250 * bedrooms - 120 * km + 200 * garden + rng.normal(0, 100, 300)).round()
+    return pd.DataFrame({"bedrooms": bedrooms, "km": km, "garden": garden, "deposit": 2 * rent, "rent": rent})
+
+
+town = make_town(seed=7)
+
+# %%
+fit_weights(town[["garden"]], town["rent"]).round()
+
+# %% [markdown]
+# Flats with a garden rent for {{468 = -fit_weights(town[["garden"]], town["rent"])["garden"]}} kronor *less*. Should the landlord pave it over? Look at where the gardens are.
+
+# %%
+fig, ax = plt.subplots()
+for flag, label, marker in [(0, "No garden", "o"), (1, "Garden", "^")]:
+    group = town[town["garden"] == flag]
+    ax.scatter(group["km"], group["rent"], s=16, marker=marker, label=label)
+ax.set(xlabel="Distance from the centre (km)", ylabel="Rent (kronor a month)")
+ax.legend()
+
+# %% [markdown]
+# *Chart: rents fall with distance. Nearly all the gardens are far from the centre, where flats are cheap.*
+#
+# Distance affects both who has a garden and what they pay, which makes it a **confounder**. Leave it out of the model, and the garden takes the blame.
+#
+# ### Your turn: a fair comparison
+#
+# Fit a `LinearRegression` of `rent` on all the rows of `town`, so that the weight of `garden` compares flats that are otherwise alike. Choose the features yourself: `town.head()` shows what there is. The answer is the fitted model.
+
+# %% exercise="garden_model"
+garden_model = ...
+### BEGIN SOLUTION
+garden_model = LinearRegression().fit(town[["garden", "km", "bedrooms"]], town["rent"])
+### END SOLUTION
+
+# %% proof=true
+assert (town.loc[town["garden"] == 1, "km"] > 6).mean() > 0.9
+assert abs(fit_weights(town.drop(columns="rent"), town["rent"])["garden"]) < 1e-3
+for seed in range(50):
+    drawn = make_town(seed)
+    assert fit_weights(drawn[["garden"]], drawn["rent"])["garden"] < -200
+    assert 130 < fit_weights(drawn[["garden", "km", "bedrooms"]], drawn["rent"])["garden"] < 270
+    assert drawn["garden"].corr(drawn["bedrooms"]) > 0
+
+# %% [markdown]
+# Compared fairly, a garden goes with {{202 = garden_model.coef_[0]}} kronor *more*, close to the 200 built into the simulation. We can check that only because we made this town. Real data comes with no list of its confounders.
+#
+# ### Your turn: would it work?
+#
+# In real listings, flats with a dishwasher rent for 400 kronor more, with size and distance held fixed. What would best show whether *fitting* one raises the rent?
+#
+# - **a.** Fit one in flats picked by a coin toss, and compare rents.
+# - **b.** Gather ten times the listings, and see if the weight holds.
+# - **c.** Use ridge, and see if the weight stays well above zero.
+# - **d.** Test the model on new listings, and see if it predicts well.
+
+# %% exercise="dishwasher_cause"
+dishwasher_cause = ...
+### BEGIN SOLUTION
+dishwasher_cause = "a"
+### END SOLUTION
+
+# %% [markdown]
+# ### Your turn: write to the landlord
+#
+# Suppose that `town` were real. The landlord has seen both garden weights and is confused. In three or four sentences: why do they differ, what does the second one mean, and will adding a garden raise the rent by that much? When you have written it, `hint("landlord_note")` shows the marking guide.
+
+# %% [markdown] written="landlord_note"
+# Gardens are mostly far from the centre, where rents are low, so the first figure mixes up the garden with the location. Among flats at the same distance and with the same number of bedrooms, those with a garden rent for about 200 kronor a month more. That is not a promise for your flat: those with gardens may also be quieter or better kept, and the listings do not record that. Treat it as a rough guide until you have tried it.
+
+# %% [markdown]
+# ## Recap
+#
+# - A weight is the change in the prediction for one unit of its feature, with the others held fixed. The intercept is the prediction when every feature is zero, which may be far from any data.
+# - A weight's size depends on its units. To compare features, take a step of one standard deviation in each.
+# - Collinear features leave the weights unstable, even when the predictions are steady. Drop copies; for near copies, try ridge on standardised features.
+# - A weight describes an association. It changes with what else is in the model, and it does not prove a cause.
+#
+# In lesson 5 you turn from what a model says to what it misses.
+
+# %%
+progress()
