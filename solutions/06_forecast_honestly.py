@@ -1,0 +1,513 @@
+# %% [markdown]
+# # 6. Forecast honestly
+#
+# On the last evening of each month, a help desk fixes next month's rota. The manager wants three things from you: a forecast, how far off it may be, and how many agents to book.
+#
+# By the end you will be able to:
+#
+# - choose a forecast by backtesting, and keep the future out of it;
+# - put an interval round a forecast, and measure how often it holds;
+# - turn a forecast into a plan, with a fallback for when the world changes.
+#
+# *About 60 minutes. You need to have fitted a `LinearRegression`, as in lesson 1.*
+
+# %% [markdown]
+# **How this works.** Run each cell in turn with Shift+Enter, starting with the folded setup cell below. At **Your turn**, replace each `...` with your own code, then run that cell and the check under it.
+#
+# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. Leave numbers unrounded, or round them to 2 decimals.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import train_test_split
+
+use_chart_style()
+
+# %% [markdown]
+# The help desk belongs to a made-up garden shop, and the data is synthetic (from Nextia Learning, CC0): one row a day, from July 2024 to June 2026.
+#
+# The **season model** knows `is_weekend` and has a 0/1 column for each month. The **trend model** also has a clock, `days`.
+
+# %%
+daily = pd.read_csv("data/daily_tickets.csv", parse_dates=["date"])
+dummies = pd.get_dummies(daily["month"], prefix="month", dtype=int)
+tickets = daily.assign(period=daily["date"].dt.strftime("%Y-%m"), days=daily.index).join(dummies)
+
+SEASON = ["is_weekend", *dummies.columns]
+TREND = [*SEASON, "days"]
+tickets[["date", "period", "weekday", "is_weekend", "days", "tickets"]].head(3)
+
+# %% [markdown]
+# ## Seal the test
+#
+# Try ten models on the same days and keep the best, and its score is partly luck. So give the days three jobs. Models learn from **training** days. You choose between them on **validation** days. The **test** days stay sealed until every choice is made, and are opened once.
+
+# %% [markdown]
+# ### Your turn: find the bug
+#
+# `hold_out` gets a table, oldest day first. It should return two tables: the rows to learn from, then `n_days` rows that test a forecast fairly. The sizes are right, but something else is not. Fix it.
+
+# %% exercise="hold_out"
+def hold_out(table, n_days):
+    learn_from, held_out = train_test_split(table, test_size=n_days, random_state=0)
+    return learn_from, held_out
+### BEGIN SOLUTION
+def hold_out(table, n_days):
+    return table.iloc[:-n_days], table.iloc[-n_days:]
+### END SOLUTION
+
+# %% [markdown]
+# We seal May and June 2026, and call the rest `known`. Validation starts in August 2025, the first time that a model can have seen one calendar month twice, and so can tell growth from season.
+#
+# If you did lesson 1, you have seen the sealed months, and the idea of a trend came from them. For you this is a rehearsal: at work, seal the test before you look at anything.
+
+# %%
+known = tickets[tickets["period"] < "2026-05"]
+validation = known[known["period"] >= "2025-08"]
+VALIDATION_MONTHS = list(validation["period"].unique())
+
+print(len(validation), "validation days in", len(VALIDATION_MONTHS), "months")
+
+# %% [markdown]
+# ## Set the bar
+#
+# A **baseline** is a forecast with nothing to fit. A seasonal one copies the matching day of an earlier week or year. We score forecasts by the **MAE**, the average size of a residual, where residual = actual − predicted.
+
+# %% [markdown]
+# ### Your turn: the same day last year
+#
+# Forecast each day with the tickets of as near a year earlier as you can get *on the same day of the week*. `known["tickets"].shift(n)` gives each row the count from `n` rows before it. What is that forecast's MAE on the validation days?
+
+# %% exercise="last_year_mae"
+a_year_ago = ...
+last_year_mae = ...
+### BEGIN SOLUTION
+a_year_ago = known["tickets"].shift(52 * 7)
+last_year_mae = (validation["tickets"] - a_year_ago).abs().mean()
+### END SOLUTION
+
+# %% [markdown]
+# ## Replay the past
+#
+# One split gives one score, which may be a fluke. A **rolling-origin backtest** replays the real job many times. Stand at the end of a month, the *origin*. Learn from all that was known then, forecast the next month, and move on.
+
+# %% collapse=true
+#@title A picture of the backtest
+fig, ax = plt.subplots(figsize=(7, 3))
+first_days = validation.groupby("period")["days"].min()
+ax.barh(first_days.index, first_days, color="#c8c8c8", label="Learn")
+ax.barh(first_days.index, validation.groupby("period").size(), left=first_days, label="Forecast")
+ax.axvspan(len(known), len(tickets), facecolor="white", edgecolor="C1", hatch="//", label="Sealed")
+ax.set(xlabel="Days since 1 July 2024", ylabel="Month forecast", ylim=(8.6, -0.6))
+ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
+ax.grid(False)
+
+# %% [markdown]
+# *Chart: nine bars form a staircase. Each learns from the first day up to its origin, then forecasts one month. None enters the sealed days.*
+
+# %% [markdown]
+# ### Your turn: one step of the backtest
+#
+# `backtest_month` gets a table like `known`, and a month as the `period` column writes it, such as `"2025-11"`. The table may run on past that month.
+#
+# Return the forecasts for that month's days, in order, that a `LinearRegression` on the `TREND` columns would have made on the evening before the month began.
+
+# %% exercise="backtest_month"
+def backtest_month(table, month):
+    return ...
+### BEGIN SOLUTION
+def backtest_month(table, month):
+    history = table[table["period"] < month]
+    future = table[table["period"] == month]
+    return LinearRegression().fit(history[TREND], history["tickets"]).predict(future[TREND])
+### END SOLUTION
+
+# %% [markdown]
+# Now write every forecast in one shape: a function of the `history` and of the `future` days. The loop takes `tickets` out of `future`, so that no forecast can read its own answer there.
+
+# %%
+def backtest(forecast, table=known, months=VALIDATION_MONTHS):
+    pieces = []
+    for month in months:
+        history, future = table[table["period"] < month], table[table["period"] == month]
+        pieces.append(forecast(history, future.drop(columns="tickets")))
+    rows = table[table["period"].isin(months)].assign(forecast=np.concatenate(pieces))
+    return rows.assign(residual=rows["tickets"] - rows["forecast"])
+
+
+def regression(columns):
+    def forecast(history, future):
+        return LinearRegression().fit(history[columns], history["tickets"]).predict(future[columns])
+    return forecast
+
+# %%
+def last_year(history, future):
+    return history.set_index("days")["tickets"].loc[future["days"] - 364]
+
+
+def four_weeks(history, future):
+    return future["weekday"].map(history.tail(28).groupby("weekday")["tickets"].mean())
+
+# %% [markdown]
+# The second baseline, `four_weeks`, expects each Monday to be like the last four Mondays, and so on.
+#
+# > **Predict first.** Will the trend model beat both baselines on average? Will it be best in every month?
+
+# %%
+replay = backtest(regression(TREND))
+
+# %%
+misses = pd.DataFrame({
+    "last year": backtest(last_year)["residual"],
+    "four weeks": backtest(four_weeks)["residual"],
+    "season": backtest(regression(SEASON))["residual"],
+    "trend": replay["residual"],
+}).abs()
+scores = misses.groupby(validation["period"]).mean()
+pd.concat([scores, misses.mean().to_frame("all days").T]).round(2)
+
+# %% [markdown]
+# The trend model wins, with an MAE of {{4.23 = misses["trend"].mean()}} tickets against {{6.29 = misses["four weeks"].mean()}} for the better baseline. It is best in {{8 = (scores.idxmin(axis=1) == "trend").sum()}} months of the nine. Validating on August alone would have picked the season model.
+#
+# The table `replay` keeps the trend model's `forecast` and `residual` for every validation day. You will need it again.
+
+# %% proof=true
+assert misses.mean().idxmin() == "trend" and scores.loc["2025-08"].idxmin() == "season"
+assert misses["four weeks"].mean() < misses["last year"].mean()
+assert np.isclose(last_year_mae, misses["last year"].mean())
+assert np.allclose(backtest_month(known, "2025-11"), replay["forecast"][replay["period"] == "2025-11"])
+
+# %% [markdown]
+# ## Leakage
+#
+# A colleague adds a feature, the mean of the latest seven days' tickets, and the backtest improves.
+
+# %%
+def mae_with(feature):
+    table = known.assign(level=feature).dropna()
+    return backtest(regression([*TREND, "level"]), table)["residual"].abs().mean()
+
+
+print(f"MAE with the new feature: {mae_with(known['tickets'].rolling(7).mean()):.2f}")
+
+# %% [markdown]
+# This is **leakage**: a feature holds something that nobody could know when the forecast is made. The backtest cannot protect you, because the column was built before the rows were split. Ask of every feature: *on what day would I have this number?*
+
+# %% [markdown]
+# ### Your turn: stop the leak
+#
+# `recent_level` gets a Series of daily counts. The forecast for a day is made `lead` days before it, after closing time. So with `lead=1`, yesterday's count is the newest that you have.
+#
+# Fix it to return, for every day, the mean of the seven newest counts that were known then. The first few days may stay NaN.
+
+# %% exercise="recent_level"
+def recent_level(counts, lead):
+    return counts.rolling(7).mean()
+### BEGIN SOLUTION
+def recent_level(counts, lead):
+    return counts.shift(lead).rolling(7).mean()
+### END SOLUTION
+
+# %% [markdown]
+# Mended, with a lead of one day, the feature gives an MAE of {{4.25 = mae_with(recent_level(known["tickets"], 1))}}. The whole gain was the leak. And even that lead is too short for a rota that is fixed up to 31 days ahead. We leave the feature out.
+#
+# ## Impossible forecasts
+#
+# A line does not know that it is counting. Here is one that learns from the eight weeks up to the end of January, as the Christmas rush fades, and forecasts the next two months.
+
+# %% proof=true
+assert mae_with(known["tickets"].rolling(7).mean()) < misses["trend"].mean() < mae_with(recent_level(known["tickets"], 1))
+
+# %%
+winter = known[known["period"] <= "2026-01"].tail(56)
+spring = known[known["period"].isin(["2026-02", "2026-03"])]
+
+hasty = regression(["is_weekend", "days"])(winter, spring)
+spring[["date", "weekday", "tickets"]].assign(forecast=hasty).nsmallest(3, "forecast").round({"forecast": 1})
+
+# %% [markdown]
+# It promises fewer than no tickets on {{6 = (hasty < 0).sum()}} days. `np.maximum(forecast, 0)` puts a floor under a forecast, and since no count is negative, that can only shrink a miss. But treat it as an alarm too: this model has followed a passing slope much too far.
+#
+# ## How far off might it be?
+#
+# A **prediction interval** is a range that should hold a single day's actual count, say on 80% of days. The backtest's residuals show how far real forecasts have missed, so build the interval from them.
+
+# %% proof=true
+assert winter["tickets"].head(28).mean() > winter["tickets"].tail(28).mean()
+assert (spring["tickets"] - np.maximum(hasty, 0)).mean() > 10
+
+# %% [markdown]
+# ### Your turn: the middle 80%
+#
+# Find the two values between which the middle 80% of `replay["residual"]` lie, the lower one first. `some_series.quantile(1 / 4)` is the value with a quarter of the series below it.
+
+# %% exercise="interval_ends"
+interval_ends = ...
+### BEGIN SOLUTION
+interval_ends = replay["residual"].quantile([0.1, 0.9])
+### END SOLUTION
+
+# %% [markdown]
+# Add those two to a forecast, and you have its interval.
+#
+# A **confidence interval** answers another question: how well do we know the *mean* for days of this kind? To see it, refit the model on days drawn at random from `known`, with repeats allowed, and watch its forecast for one Wednesday in May move. This is called a **bootstrap**.
+
+# %%
+below, above = np.percentile(replay["residual"], [10, 90])
+
+# %%
+X, y = known[TREND].to_numpy(), known["tickets"].to_numpy()
+wednesday = tickets.loc[tickets["date"] == "2026-05-13", TREND].to_numpy()
+point = LinearRegression().fit(X, y).predict(wednesday)[0]
+
+draws = np.random.default_rng(0).integers(len(y), size=(200, len(y)))
+refits = [LinearRegression().fit(X[rows], y[rows]).predict(wednesday)[0] for rows in draws]
+
+print("80% confidence interval:", np.percentile(refits, [10, 90]).round(1))
+print("80% prediction interval:", np.round([point + below, point + above], 1))
+
+# %% proof=true
+for seed in range(20):
+    picks = np.random.default_rng(seed).integers(len(y), size=(100, len(y)))
+    means = [wednesday[0] @ np.linalg.lstsq(X[p].T @ X[p], X[p].T @ y[p])[0] for p in picks]
+    assert np.ptp(np.percentile(means, [10, 90])) < (above - below) / 3
+
+# %% [markdown]
+# ### Your turn: which interval?
+#
+# Suppose that the model is right, and that you had a hundred times as many days to learn from. What would become of the two intervals?
+#
+# - **a.** Both would shrink almost to a point.
+# - **b.** The confidence interval would; the prediction interval would stay wide.
+# - **c.** The prediction interval would; the confidence interval would stay wide.
+# - **d.** Neither would change much, since both are set at 80%.
+
+# %% exercise="two_intervals"
+two_intervals = ...
+### BEGIN SOLUTION
+two_intervals = "b"
+### END SOLUTION
+
+# %% [markdown]
+# ## From forecast to rota
+#
+# One agent handles 6 tickets a day. A ticket left unanswered costs the shop 4 dollars in goodwill. Room for a ticket that never comes costs 1 dollar in wages. So it may pay to book for the forecast plus a **margin**.
+#
+# > **Predict first.** Which margin is cheapest: none, a few tickets, or enough for the worst day? What if both mistakes cost the same?
+
+# %%
+def daily_cost(agents, actual, short_cost=4, spare_cost=1):
+    short = actual - 6 * agents
+    return np.where(short > 0, short_cost * short, spare_cost * -short).mean()
+
+# %% collapse=true
+#@title The cost of each margin on the validation days
+def margin_costs(margins, short_cost):
+    rotas = (np.rint((replay["forecast"] + margin) / 6) for margin in margins)
+    return [daily_cost(agents, replay["tickets"], short_cost) for agents in rotas]
+
+
+def draw_costs(ax, short_cost=4):
+    margins = np.arange(-4, 15)
+    costs = margin_costs(margins, short_cost)
+    best = margins[np.argmin(costs)]
+    ax.plot(margins, costs, "o-", markersize=4, label="Cost of the rota")
+    ax.axvline(best, color="C1", linestyle="--", label="Cheapest")
+    ax.set(xlabel="Margin (tickets a day)", ylabel="Mean cost ($ a day)", xticks=margins[::2])
+    ax.set_title(f"A missed ticket costs {short_cost}, a spare place 1: best margin {best}")
+    ax.set_ylim(bottom=0)
+    ax.legend(loc="lower right")
+
+
+explore(draw_costs, short_cost=(1, 12, 1))
+
+# %% [markdown]
+# *Chart: the cost forms a valley. It is {{10.67 = margin_costs([0], 4)[0]}} dollars a day with no margin, and lowest, at {{8.01 = min(margin_costs(range(-4, 15), 4))}}, with a margin of {{5 = np.argmin(margin_costs(range(-4, 15), 4)) - 4}} tickets.*
+#
+# Room for one more ticket saves 4 dollars on a day that runs over, and wastes 1 on a day that does not. It pays until just one day in five runs over. So a good margin is a quantile of the residuals, at the level
+#
+# $$\frac{\text{short cost}}{\text{short cost} + \text{spare cost}}$$
+
+# %% proof=true
+for cost in range(1, 13):
+    by_rule = margin_costs([replay["residual"].quantile(cost / (cost + 1))], cost)[0]
+    assert by_rule < 1.1 * min(margin_costs(range(-4, 15), cost)), cost
+
+# %% [markdown]
+# ### Your turn: book the agents
+#
+# Write `plan_agents`. It gets an array of forecasts, an array of past residuals and the two costs. It returns the number of agents for each forecast.
+#
+# Add the margin that the costs call for, allow 6 tickets an agent, and round to the nearest whole agent. Whatever the forecast says, at least one agent must come in.
+
+# %% exercise="plan_agents"
+def plan_agents(forecasts, residuals, short_cost, spare_cost):
+    return ...
+### BEGIN SOLUTION
+def plan_agents(forecasts, residuals, short_cost, spare_cost):
+    margin = np.quantile(residuals, short_cost / (short_cost + spare_cost))
+    return np.maximum(np.round((forecasts + margin) / 6), 1)
+### END SOLUTION
+
+# %% [markdown]
+# ## Open the test, once
+#
+# The model, the interval and the margin are now fixed, and none was tuned on May or June. Run the same monthly routine on those two months.
+#
+# > **Predict first.** On how many of the 61 days will the 80% interval hold?
+
+# %%
+sealed = backtest(regression(TREND), tickets, ["2026-05", "2026-06"])
+test = sealed.assign(low=sealed["forecast"] + below, high=sealed["forecast"] + above)
+
+print(f"Test MAE: {test['residual'].abs().mean():.2f} tickets a day")
+
+# %% [markdown]
+# ### Your turn: measure the promise
+#
+# An interval's **coverage** is the share of days on which the actual count lies inside it. Find the coverage of the interval from `low` to `high` in the table `test`, as a number between 0 and 1.
+
+# %% exercise="measured_coverage"
+measured_coverage = ...
+### BEGIN SOLUTION
+measured_coverage = test["tickets"].between(test["low"], test["high"]).mean()
+### END SOLUTION
+
+# %% proof=true
+from math import comb
+
+this_bad = sum(comb(61, k) * 0.8**k * 0.2 ** (61 - k) for k in range(round(61 * measured_coverage) + 1))
+assert round(1 / this_bad) == 11 and len(test) == 61 and measured_coverage < 0.8
+
+# %% collapse=true
+#@title The interval and the actual counts
+outside = (test["tickets"] < test["low"]) | (test["tickets"] > test["high"])
+
+fig, ax = plt.subplots(figsize=(7.5, 3.2))
+ax.fill_between("date", "low", "high", data=test, step="mid", color="#d5e6f2", label="80% interval")
+ax.plot("date", "tickets", "o", data=test[~outside], markersize=4, label="Inside")
+ax.plot("date", "tickets", "x", data=test[outside], markeredgewidth=2, label="Outside")
+ax.set(xlabel="Date", ylabel="Tickets a day", ylim=(0, 65), xticks=test["date"].iloc[[0, 31, 60]])
+ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
+plt.show()
+
+# %% [markdown]
+# *Chart: a band of fixed width follows the weekly rhythm. Of the 61 days, {{10 = (test["tickets"] > test["high"]).sum()}} lie above it and {{7 = (test["tickets"] < test["low"]).sum()}} below.*
+#
+# We promised 80% and delivered {{72 = 100 * measured_coverage}}%. Report that. It could be bad luck: with independent days, a true 80% interval does this badly about one time in 11. But the MAE rose too, from {{4.23 = misses["trend"].mean()}} to {{4.99 = test["residual"].abs().mean()}}. Did the backtest hold a warning?
+
+# %% [markdown]
+# ### Your turn: look for a cause
+#
+# Draw a scatter plot of the validation days in `replay`, with the forecast across and the residual up. Label both axes, and keep the chart's `ax` in `spread_chart`. Start with `fig, spread_chart = plt.subplots()`.
+
+# %% exercise="spread_chart"
+spread_chart = ...
+### BEGIN SOLUTION
+fig, spread_chart = plt.subplots(figsize=(6, 2.8))
+spread_chart.scatter(replay["forecast"], replay["residual"], s=8)
+spread_chart.axhline(0, color="black", linewidth=0.8)
+spread_chart.set(xlabel="Forecast (tickets a day)", ylabel="Residual (tickets a day)")
+### END SOLUTION
+
+# %% [markdown]
+# Busy days miss by more. The backtest's MAE is {{3.60 = replay["residual"][replay["forecast"] <= 30].abs().mean()}} where the forecast is 30 or less, and {{5.20 = replay["residual"][replay["forecast"] > 30].abs().mean()}} above that. May and June are peak season, with a mean forecast of {{37 = test["forecast"].mean()}} against {{26 = replay["forecast"].mean()}} in validation. One width does not suit all days.
+#
+# The margin did help. The rota cost {{9.28 = daily_cost(plan_agents(test["forecast"], replay["residual"], 4, 1), test["tickets"])}} dollars a day in the test, against {{13.44 = daily_cost(np.rint(test["forecast"] / 6), test["tickets"])}} with no margin.
+
+# %% proof=true
+assert tickets.groupby("month")["tickets"].mean().nlargest(2).index.sort_values().tolist() == [5, 6]
+assert daily_cost(plan_agents(test["forecast"], replay["residual"], 4, 1), test["tickets"]) < daily_cost(np.rint(test["forecast"] / 6), test["tickets"])
+
+# %% [markdown]
+# ### Your turn: a second look
+#
+# A colleague widens the interval, step by step, until it covers 80% of May and June. What can you now tell the manager?
+#
+# - **a.** The wider interval has been tested, and it covers 80%.
+# - **b.** The first interval does cover 80%, as it did in validation.
+# - **c.** The wider interval is untested until new days have come in.
+# - **d.** No interval can be trusted, so use the forecast alone.
+
+# %% exercise="second_look"
+second_look = ...
+### BEGIN SOLUTION
+second_look = "c"
+### END SOLUTION
+
+# %% [markdown]
+# ## When the world changes
+#
+# A model goes stale when the world moves away from its training days. This is **drift**. The usual cure is **retraining**, which our routine does every month. To try it hard, imagine that on 1 February a chatbot starts to answer half of the tickets.
+#
+# > **Predict first.** Which recovers sooner: the retrained trend model, or the four-week baseline?
+
+# %%
+halved = (known["tickets"] / 2).round()
+chatbot = known.assign(tickets=known["tickets"].where(known["period"] < "2026-02", halved))
+
+
+def never_retrained(history, future):
+    return regression(TREND)(history[history["period"] < "2025-08"], future)
+
+
+methods = {"Never retrained": never_retrained, "Retrained": regression(TREND), "Four weeks": four_weeks}
+shocked = pd.DataFrame({name: backtest(f, chatbot)["residual"] for name, f in methods.items()})
+monthly = shocked.abs().groupby(chatbot["period"]).mean()
+
+# %%
+ax = monthly.plot(style=["s:", "o-", "^--"], figsize=(7, 3), ylim=(0, None))
+ax.set(xlabel="Month forecast", ylabel="MAE (tickets a day)", title="A chatbot arrives in February")
+ax.set_xticks(range(0, 9, 2), monthly.index[::2])
+plt.show()
+
+# %% [markdown]
+# *Chart: all three forecasts miss by more than 10 in February. By April the MAE is {{18.18 = monthly.loc["2026-04", "Never retrained"]}} for the model that was never retrained and {{13.57 = monthly.loc["2026-04", "Retrained"]}} for the retrained one. The four-week baseline is back down to {{4.45 = monthly.loc["2026-04", "Four weeks"]}}.*
+#
+# You need not wait for the month's end to notice. In the real backtest, the mean residual of the latest 14 days never strayed further than {{6.1 = replay["residual"].rolling(14).mean().abs().max()}} from zero. An alarm set at 7 would have rung on {{9 = chatbot["date"][shocked["Retrained"].rolling(14).mean().abs().gt(7).idxmax()].day}} February.
+
+# %% proof=true
+assert chatbot["period"][shocked["Retrained"].rolling(14).mean().abs().gt(7).idxmax()] == "2026-02"
+assert (monthly.loc["2026-02"] > 10).all()
+assert (monthly.loc["2026-03":, "Four weeks"] < monthly.loc["2026-03":, "Retrained"] / 2).all()
+assert (shocked["Retrained"].groupby(chatbot["period"]).mean()["2026-02":] < -7).all()
+
+# %% [markdown]
+# ### Your turn: the alarm has rung
+#
+# It is the end of February, and you know that the chatbot is here to stay. What should the March rota rest on?
+#
+# - **a.** The four-week baseline, while you teach the model about the change.
+# - **b.** The trend model, retrained as usual, since it won the backtest.
+# - **c.** The trend model, with a wider interval to allow for the chatbot.
+# - **d.** The trend model, retrained with February left out as a freak.
+
+# %% exercise="after_the_alarm"
+after_the_alarm = ...
+### BEGIN SOLUTION
+after_the_alarm = "a"
+### END SOLUTION
+
+# %% [markdown]
+# ### Your turn: write the handover note
+#
+# Forget the chatbot. In four or five sentences, tell the manager how good the forecast is, how far to trust its interval, how to book agents from it, and when to stop using it. When you have written it, `hint("handover_note")` shows the marking guide.
+
+# %% [markdown] written="handover_note"
+# Use the trend model, retrained every month: on May and June it missed by about 5 tickets on an average day. Its 80% interval held on only {{72 = 100 * measured_coverage}}% of those days, so expect it to be too narrow in busy months. Book agents for the forecast plus about {{4 = replay["residual"].quantile(0.8)}} tickets, because a missed ticket costs four times as much as a spare place. If the mean residual of the latest 14 days is more than 7 from zero, look for the cause, and plan from the four-week baseline until the model is mended.
+
+# %% [markdown]
+# ## Recap
+#
+# - Choose on validation days, with a backtest that replays the real job beside seasonal baselines. Open the test once.
+# - A feature may use only what is known when the forecast is made.
+# - A prediction interval is for one day, a confidence interval for a mean. Measure coverage, and report what you find.
+# - When two mistakes cost different amounts, plan for a quantile. Never plan for an impossible count.
+# - Watch the residuals, retrain, and keep a simple **fallback** ready.
+#
+# In lesson 7 you take these habits to real measurements.
+
+# %%
+progress()
