@@ -55,7 +55,7 @@ def explore(draw: Callable[..., None], panels: int = 1, **ranges: tuple[float, .
         print("No sliders here. To move the chart, change the numbers in the def line and rerun.")
         return
     image = widgets.Image(value=still, format="png")
-    sliders = {}
+    sliders: dict[str, Any] = {}
 
     def redraw(_change: object) -> None:
         image.value = _picture(draw, panels, {name: s.value for name, s in sliders.items()})

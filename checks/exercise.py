@@ -99,16 +99,14 @@ class Exercise:
 
     def _matches(self, seen: Observation, compute: Computation) -> bool:
         other = self.observed(compute)
-        flaw = self._problem(other, other)
-        if flaw is None:
+        if self._problem(other, other) is None:
             return self._problem(seen, other) is None
         # A result with no values to compare, such as an error, matches one that fails alike.
-        problem = self._problem(seen, other if other["is"] == seen["is"] == "calls" else None)
-        return problem is not None and _symptom(problem) == _symptom(flaw)
+        return self._symptom(seen) == self._symptom(other)
 
-
-def _symptom(problem: Problem) -> tuple[str, str]:
-    return problem.message, problem.detail[:40]
+    def _symptom(self, seen: Observation) -> tuple[str, str] | None:
+        problem = self._problem(seen, self.observed(self.reference) if self.reference else None)
+        return (problem.message, problem.detail[:40]) if problem else None
 
 
 @dataclass(frozen=True)

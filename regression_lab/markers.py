@@ -29,3 +29,12 @@ def check_source(name: str) -> str:
 def answer_id(name: str) -> str:
     """The nbgrader id of an answer cell. Its check cell, which has the points, is just `name`."""
     return f"{name}-answer"
+
+
+def is_setup(source: str) -> bool:
+    return SETUP_TITLE in source[:500] or "_pack.write_bytes(base64.b64decode(" in source
+
+
+def written_text(source: str) -> str:
+    """What the learner wrote in a cell, without our heading or a placeholder."""
+    return WRITTEN.sub("", source).replace(UNWRITTEN, "").replace("YOUR ANSWER HERE", "").strip()

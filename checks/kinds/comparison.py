@@ -24,7 +24,7 @@ def row_order(seen: Observation, like: Observation, labelled: bool) -> list[int]
         amount = "too many" if rows > wanted_rows else "too few"
         raise Problem(
             "wrong shape",
-            f"The length of this is {rows}, which is {amount}. Which rows went into it?",
+            f"This has {rows} row(s) or value(s), which is {amount}. What went into it?",
         )
     labels, wanted = seen["labels"], like["labels"]
     if not labels or not wanted or labels == wanted:

@@ -109,4 +109,4 @@ def _same_points(got: Floats, wanted: Floats) -> bool:
     span = np.ptp(wanted, axis=0) + 1e-9
     # Sorting each axis and a diagonal tolerates ties and rounding, yet notices a wrong pairing.
     views = [np.column_stack([p / span, (p / span).mean(axis=1)]) for p in (got, wanted)]
-    return bool(np.allclose(*(np.sort(view, axis=0) for view in views), rtol=0, atol=1e-3))
+    return bool(np.abs(np.sort(views[0], axis=0) - np.sort(views[1], axis=0)).max() <= 1e-3)

@@ -16,7 +16,7 @@ def _grid(kind: Kind, seen: Observation, like: Observation | None, labelled: boo
         raise Problem(
             "wrong shape",
             f"This has the shape {tuple(seen['shape'])}, but a table has rows and columns. "
-            'Two pairs of brackets, as in `data[["a"]]`, keep a table a table.',
+            'One column is a table as `data[["a"]]` in pandas, or `x.reshape(-1, 1)` in numpy.',
         )
     grid = np.array(seen["values"], dtype=object).reshape(seen["shape"])
     return grid[row_order(seen, like, labelled)] if like else grid

@@ -15,6 +15,8 @@ PRICES = np.array([150, 205, 295, 355])
 MINUTES = np.array([20, 35, 50, 80, 95])
 BILLS = np.array([62, 78, 85, 118, 128])
 
+NOT_A_POWER = "In Python `^` is not a power: it flips bits. Write a square as `** 2`."
+
 
 def solve(y: Any, *columns: Any) -> Any:
     return np.linalg.lstsq(np.column_stack(columns), y, rcond=None)[0]
@@ -187,6 +189,9 @@ lesson.exercise(
             "compared with the feature",
             lambda: lambda a, b, x, y: np.mean((x - a - b * x) ** 2),
             "This compares the predictions with `x`. The actual values are in `y`.",
+        ),
+        Mistake(
+            "^ for a power", lambda: lambda a, b, x, y: np.mean((y - a - b * x) ^ 2), NOT_A_POWER
         ),
     ],
     takeaway="The data stays put, so the loss depends on just two numbers: intercept and slope.",
@@ -435,6 +440,11 @@ lesson.exercise(
             lambda: lambda x: x.reshape(-1, 1),
             "There is a column for the slope, but none for the intercept.",
         ),
+        Mistake(
+            "always four rows",
+            lambda: lambda x: np.column_stack([np.ones(4), x]),
+            "The columns differ in length. Make as many ones as `x` has values, however many.",
+        ),
     ],
     takeaway="To the computer, the intercept is just the coefficient of a column of ones.",
 )
@@ -529,6 +539,14 @@ lesson.exercise(
             "doubled, not squared",
             lambda: lambda x, y: solve(y, np.ones(len(x)), x, x * 2),
             "The third column is `x` doubled, which adds nothing new. A square is `** 2`.",
+        ),
+        Mistake(
+            "^ for a power", lambda: lambda x, y: solve(y, np.ones(len(x)), x, x ^ 2), NOT_A_POWER
+        ),
+        Mistake(
+            "all four results returned",
+            lambda: lambda x, y: np.linalg.lstsq(np.vander(x, 3, increasing=True), y, rcond=None),
+            "This is everything that `lstsq` returns. The coefficients are its first item, `[0]`.",
         ),
     ],
     points=2,

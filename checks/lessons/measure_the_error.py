@@ -10,6 +10,7 @@ from checks.authoring import Function, Lesson, Mistake, Number, Plot, Points, Va
 lesson = Lesson(data=["daily_tickets.csv"])
 
 CUT_OFF = "2026-05-01"
+NOT_A_POWER = "In Python `^` is not a power: it flips bits. Write a square as `** 2`."
 
 
 @cache
@@ -128,6 +129,12 @@ lesson.exercise(
             lambda: lambda a, p: np.mean(np.abs(a) - np.abs(p)),
             "This drops the signs of the values. Subtract first, then drop the residuals' signs.",
         ),
+        Mistake(
+            "pandas method on an array",
+            lambda: lambda a, p: (a - p).abs().mean(),
+            "This calls a method that numpy arrays lack. `.abs()` belongs to pandas: for an "
+            "array, write `np.abs(...)`.",
+        ),
     ],
     takeaway="The MAE is the one to say aloud: on an average day, we miss by this much.",
 )
@@ -187,6 +194,11 @@ lesson.exercise(
             "halved, not rooted",
             lambda: lambda a, p: (mse(a, p), mse(a, p) / 2),
             "The second number is half the MSE, which is what `** 1/2` gives. Use `np.sqrt`.",
+        ),
+        Mistake(
+            "^ for a power",
+            lambda: lambda a, p: _with_root(np.mean((a - p) ^ 2)),
+            NOT_A_POWER,
         ),
     ],
     takeaway="The two always rank models alike, but only the RMSE is in the target's units.",
@@ -452,6 +464,12 @@ lesson.exercise(
             "the errors, not the constants",
             lambda: lambda v: (mse(v, np.mean(v)), mae(v, np.median(v))),
             "These are the lowest errors. Return the two constants that achieve them.",
+        ),
+        Mistake(
+            "pandas method on an array",
+            lambda: lambda v: (v.mean(), v.median()),
+            "This calls a method that numpy arrays lack. Look for a function of the same name, "
+            "as in `np.name(values)`.",
         ),
     ],
     takeaway="To choose a measure is to choose what your model will aim at.",

@@ -59,6 +59,8 @@ def _digest(value: Any) -> object:
     if is_charts or isinstance(value, types.ModuleType | types.FunctionType | type | Artist):
         return id(value)
     try:
+        if hasattr(value, "to_csv"):  # By content, since pandas fills caches as it is read.
+            return value.to_csv(), repr(value.dtypes)
         return joblib.hash(value)
     except Exception:
         return object()  # Never equal, so what cannot be inspected counts as changed.
@@ -81,4 +83,4 @@ def _draw_and_inspect(self: Figure, renderer: Any, draw: Any = Figure.draw) -> A
     return draw(self, renderer)
 
 
-Figure.draw = _draw_and_inspect  # type: ignore[method-assign]
+Figure.draw = _draw_and_inspect  # type: ignore[method-assign, assignment]

@@ -1,0 +1,192 @@
+"""Grade a class into a folder: collect, grade what changed, and publish."""
+
+import subprocess
+import sys
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from regression_lab.course import Course
+from regression_lab.errors import LabError
+from regression_lab.files import write_if_changed
+from regression_lab.grading.grader import Options, bare_result, grade_lesson
+from regression_lab.grading.launch import require_sandbox
+from regression_lab.grading.master import Master, masters_of
+from regression_lab.grading.result import Result
+from regression_lab.intake.collect import Collector
+from regression_lab.intake.handins import HandIn, find_handins
+from regression_lab.records.autograded import autograded_notebook
+from regression_lab.records.folder import Folder
+from regression_lab.records.pages import write_pages
+from regression_lab.records.standing import STATUS_WORDS, Standing, standings_of
+from regression_lab.records.store import Store
+from regression_lab.records.tables import write_tables
+from regression_lab.sheets import Person, read_roster
+
+MOST_LISTED = 10
+
+
+def grade(
+    paths: list[Path], folder: Folder, course: Course, options: Options, roster: Path | None
+) -> None:
+    started = time.monotonic()
+    if options.sandbox:
+        require_sandbox()
+    if roster:
+        read_roster(roster)  # Refuse a bad one before any work is done.
+    if not paths:
+        folder.require_graded()
+    masters = masters_of(course)
+    with folder.locked(), closing(Store(folder)) as store:
+        collector = Collector(folder.scratch, ignore=folder.root)
+        handins = find_handins([collector.collect(path) for path in paths], masters)
+        if paths and not handins:
+            raise LabError(f"There are no hand-ins in {', '.join(map(str, paths))}.")
+        if roster:
+            write_if_changed(folder.roster, roster.read_bytes())
+        to_grade = _outstanding(handins, folder, store, masters, options)
+        count = sum(map(len, to_grade.values()))
+        with _course_entered(folder, store, masters, set(to_grade)):
+            _grade_all(to_grade, folder, store, masters, options)
+        standings = _publish(folder, store)
+    _summarise(standings, count, time.monotonic() - started, folder)
+
+
+def refresh(folder: Folder) -> None:
+    """Carry the marks given in formgrader into the tables and pages."""
+    folder.require_graded()
+    with folder.locked(), closing(Store(folder)) as store:
+        if store.fact("unfinished"):
+            raise LabError(f"Grading into {folder.root} did not finish. Run grade again first.")
+        _publish(folder, store)
+
+
+def _outstanding(
+    handins: list[HandIn],
+    folder: Folder,
+    store: Store,
+    masters: dict[str, Master],
+    options: Options,
+) -> dict[str, list[HandIn]]:
+    """What must be run, by lesson. All else is recorded here."""
+    for student in {handin.person.student for handin in handins}:
+        store.forget(student, "")
+    wanted = {
+        key: _stored_handin(result, folder, store)
+        for key, result in store.results.items()
+        if result.scores and result.lesson in masters
+    }
+    for handin in handins:
+        known = store.results.get((handin.person.student, handin.lesson))
+        if not (known and "" < handin.time < known.submitted):  # An old download changes nothing.
+            wanted[handin.person.student, handin.lesson] = handin
+    to_grade: defaultdict[str, list[HandIn]] = defaultdict(list)
+    for key, handin in wanted.items():
+        master, known = masters.get(handin.lesson), store.results.get(key)
+        fresh = bare_result(handin, master)
+        if handin.fault or not master:
+            store.save(fresh)
+        elif (
+            known
+            and (known.handin_digest, known.file_doubt) == (handin.digest, handin.doubt)
+            and known.grader_digest == options.digest(master)
+            and folder.notebook("autograded", store.id_of(key[0]), handin.lesson).exists()
+        ):
+            kept = {name: getattr(known, name) for name in ("scores", "notes", "grader_digest")}
+            store.save(replace(fresh, **kept))
+        elif handin.path.exists():
+            to_grade[handin.lesson].append(handin)
+    return to_grade
+
+
+def _stored_handin(result: Result, folder: Folder, store: Store) -> HandIn:
+    """The folder's own copy, so that changed checks reach students who are not in this batch."""
+    return HandIn(
+        Person(result.student, result.name, result.lms_id),
+        result.lesson,
+        result.file,
+        folder.notebook("submitted", store.id_of(result.student), result.lesson),
+        result.handin_digest,
+        time=result.submitted,
+        late=result.late,
+        notes=tuple(result.file_notes),
+        doubt=result.file_doubt,
+    )
+
+
+@contextmanager
+def _course_entered(
+    folder: Folder, store: Store, masters: dict[str, Master], new: set[str]
+) -> Iterator[None]:
+    """While the body runs, make sure that the nbgrader course knows each lesson as it is now."""
+    used = new | {result.lesson for result in store.results.values() if result.scores}
+    stale = [
+        master
+        for name, master in masters.items()
+        if name in used and not (folder.gradebook.exists() and store.fact(name) == master.digest)
+    ]
+    store.set_fact("unfinished", "yes" if stale or new else "")
+    if stale:
+        command = [sys.executable, "-P", "-m", "regression_lab.records.course_setup"]
+        solutions = [master.files.solution for master in stale]
+        with subprocess.Popen([*command, folder.root.resolve(), *solutions]) as process:
+            yield
+        if process.returncode:
+            raise LabError(f"nbgrader could not set up {folder.course}. The scores are kept.")
+    else:
+        yield
+    for master in stale:
+        store.set_fact(master.name, master.digest)
+    store.set_fact("unfinished", "")
+
+
+def _grade_all(
+    to_grade: dict[str, list[HandIn]],
+    folder: Folder,
+    store: Store,
+    masters: dict[str, Master],
+    options: Options,
+) -> None:
+    total = sum(map(len, to_grade.values()))
+    interval = 0.1 if sys.stderr.isatty() else 5
+    with tqdm(desc="Grading", total=total, unit="", disable=not total, mininterval=interval) as bar:
+        for lesson, handins in to_grade.items():
+            for handin, plan, result in grade_lesson(masters[lesson], handins, options):
+                where = (store.id_of(result.student), lesson)
+                write_if_changed(folder.notebook("submitted", *where), handin.path.read_bytes())
+                notebook = autograded_notebook(plan, result, masters[lesson])
+                write_if_changed(folder.notebook("autograded", *where), notebook)
+                store.save(result)
+                bar.update()
+
+
+def _publish(folder: Folder, store: Store) -> list[Standing]:
+    standings = standings_of(folder, store)
+    write_pages(folder, standings)
+    write_tables(folder, store, standings)
+    return standings
+
+
+def _summarise(standings: list[Standing], run: int, seconds: float, folder: Folder) -> None:
+    statuses = Counter(standing.status for standing in standings)
+    unchanged = sum(bool(standing.marks) for standing in standings) - run
+    print(f"Ran {run} hand-ins in {seconds:.1f} s; {unchanged} unchanged.")
+    print(", ".join(f"{statuses[s]} {word}" for s, word in STATUS_WORDS.items() if statuses[s]))
+    urgent = [
+        standing
+        for standing in standings
+        if standing.is_stranger or standing.status not in ("graded", "awaiting_marks")
+    ]
+    for standing in urgent[:MOST_LISTED]:
+        line = f"{standing.result.student}: {(standing.notes or ['Handed in nothing.'])[0]}"
+        print(" ", "".join(c if c.isprintable() else " " for c in line))
+    if urgent[MOST_LISTED:]:
+        print(f"  and {len(urgent) - MOST_LISTED} more in the report")
+    print(f"Report: {folder.root / 'report.html'}")
+    if statuses["awaiting_marks"] or statuses["needs_review"]:
+        print(f"To mark and review: regression-lab mark {folder.root}")

@@ -1,0 +1,1 @@
+"""A Gradescope autograder for one lesson."""

@@ -1,0 +1,109 @@
+"""Cut a hand-in into slots, and say what each one is."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from regression_lab import markers
+from regression_lab.grading.master import Master, MasterCell, squeezed
+from regression_lab.intake.reading import HandedCell
+from regression_lab.names import names_in
+
+Role = Literal["text", "given", "answer", "check", "written", "own code", "own text", "second look"]
+CODE_ROLES = ("given", "answer", "own code")
+
+CHECK_LINE = re.compile(
+    r"^(?:from checks import check *\n)?"
+    r"""check\( *["'](\w+)["'] *(?:,([^\n#;]*))?\) *;? *(?:#.*)?$""",
+    re.MULTILINE,
+)
+ANSWER_START = re.compile(r"^(?=#\s*Your turn:)", re.MULTILINE)
+FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+
+
+@dataclass(eq=False)
+class Slot:
+    role: Role
+    source: str = ""
+    name: str = ""
+    master: MasterCell | None = None
+    pristine: bool = False  # a check cell that is whole, not a call inside other code
+    checks_other_variable: bool = False
+    showed_pass: bool = False
+    skipped: bool = False
+    outputs: list[dict[str, Any]] = field(default_factory=list)
+    stop: str = ""  # why it had to be stopped
+    observation: Any = None
+    obstacle: str = ""  # something the student had and the grader does not offer
+
+    def binds(self, name: str) -> bool:
+        is_own = self.role in ("answer", "own code")
+        return is_own and name in self.source and name in names_in(self.source).binds
+
+
+def slots_of(cells: list[HandedCell], master: Master, notes: list[str]) -> list[Slot]:
+    answer_ids = {markers.answer_id(name): name for name in master.starters}
+    in_code = {name for c in cells if c.is_code for name in markers.ANSWER.findall(c.source)}
+    slots: list[Slot] = []
+    for cell in cells:
+        source = cell.source
+        marked = markers.ANSWER.search(source)
+        answer = marked[1] if marked else answer_ids.get(cell.grade_id, "")
+        heading = markers.WRITTEN.search(source)
+        written = heading[1] if heading else cell.grade_id
+        if (("given" if cell.is_code else "text"), squeezed(source)) in master.keys:
+            slots.append(Slot("given" if cell.is_code else "text", source))
+        elif markers.is_setup(source):
+            slots += _beyond_setup(source, master, notes)
+        elif ("written", written) in master.keys and not marked:
+            slots.append(Slot("written", markers.written_text(source), written))
+        elif cell.is_code:
+            slots += _split(cell, answer, master)
+        elif answer in master.starters and answer not in in_code:
+            notes.append(f"The answer cell of {answer} was text, and was run as code.")
+            slots += _split(HandedCell(FENCE.sub("", source), True), answer, master)
+        elif source.strip():
+            slots.append(Slot("own text", source))
+    return slots
+
+
+def _beyond_setup(source: str, master: Master, notes: list[str]) -> list[Slot]:
+    """The grader does its own setup, but keeps what a student added to that cell."""
+    packed = markers.PACKED.search(source)
+    if packed and packed[1] not in master.setup:
+        notes.append("It was made from another release of the lesson.")
+    ours = set(master.setup.split("\n"))
+    added = [line for line in source.split("\n") if line not in ours and "_pack" not in line]
+    text = "\n".join(added).strip()
+    return _split(HandedCell(text, True), "", master) if text else []
+
+
+def _split(cell: HandedCell, answer: str, master: Master) -> list[Slot]:
+    """Students merge cells, so one cell may hold several answers and checks."""
+    slots: list[Slot] = []
+    for chunk in ANSWER_START.split(cell.source):
+        marked = markers.ANSWER.search(chunk)
+        name = marked[1] if marked else "" if markers.ANSWER.search(cell.source) else answer
+        start = 0
+        for call in (*CHECK_LINE.finditer(chunk), None):
+            code = chunk[start : call.start() if call else None].strip("\n")
+            if code.strip():
+                is_answer = name in master.starters
+                slots.append(Slot("answer", code, name) if is_answer else Slot("own code", code))
+                name = ""
+            if call:
+                start = call.end()
+                slots += [_check(call, cell)] if call[1] in master.starters else []
+    return slots
+
+
+def _check(call: re.Match[str], cell: HandedCell) -> Slot:
+    name = call[1]
+    return Slot(
+        "check",
+        name=name,
+        pristine=cell.grade_id == name or squeezed(cell.source) == markers.check_source(name),
+        source=cell.source,
+        checks_other_variable=(call[2] or name).strip() != name,
+        showed_pass=cell.showed_pass,
+    )

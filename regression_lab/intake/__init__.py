@@ -1,0 +1,1 @@
+"""From a pile of files to one hand-in for each student and lesson."""

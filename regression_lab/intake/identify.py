@@ -1,0 +1,45 @@
+"""Tell which lesson a notebook is, from what is in it."""
+
+import re
+from collections.abc import Iterable
+
+from regression_lab import markers
+from regression_lab.grading.master import Master, squeezed
+from regression_lab.intake.reading import Handed, UnreadableError
+
+ASSIGNED = re.compile(r"^(?:def +)?(\w+) *[=(]", re.MULTILINE)
+PACK_NAME = re.compile(r'mkdtemp\(\), "([\w-]+)\.zip"')
+
+
+def identify(handed: Handed, masters: Iterable[Master]) -> str:
+    code = "\n".join(cell.source[:20_000] for cell in handed.cells if cell.is_code)
+    marked = {*markers.ANSWER.findall(code), *markers.CHECK.findall(code)}
+    marked |= {c.grade_id.removesuffix(markers.answer_id("")) for c in handed.cells}
+    marked -= {"", "setup"}
+    assigned = set(ASSIGNED.findall(code))
+    keys = {("given" if c.is_code else "text", squeezed(c.source)) for c in handed.cells}
+    declared = handed.lesson or "".join(PACK_NAME.findall(code)[:1])
+
+    def evidence(master: Master) -> int:
+        found = len(marked & master.points.keys())
+        if master.name != declared and 2 * found < len(marked):
+            return 0  # Some other lesson, which happens to share a name or two.
+        shared = len(keys & master.keys) + len(assigned & master.starters.keys())
+        return 4 * found + shared + 4 * (master.name == declared)
+
+    scores = [*sorted(((evidence(m), m.name) for m in masters), reverse=True), (0, "")]
+    (best, name), (second, rival) = scores[:2]
+    if best < 4 and declared:
+        raise UnreadableError(f"it is the lesson {declared[:80]}; name its folder with --course")
+    if best < 4:
+        raise UnreadableError("it is a notebook, but not one of the lessons")
+    if best == second:
+        raise UnreadableError(f"it fits {name} and {rival} equally well")
+    return name
+
+
+def guess_lesson(file_name: str, content: bytes, masters: Iterable[Master]) -> str:
+    """For a file that cannot be read: the lesson that its name or its remains mention."""
+    remains = file_name + content[:200_000].decode(errors="replace")
+    names = [master.name for master in masters if master.name in remains]
+    return names[0] if len(names) == 1 else ""

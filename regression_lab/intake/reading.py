@@ -1,0 +1,102 @@
+"""Read a notebook however it was saved, or say why it cannot be read."""
+
+import codecs
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+MOST_BYTES = 100 * 2**20
+MOST_CELLS = 2000
+MOST_SOURCE_CHARACTERS = 20 * 2**20
+OTHER_FORMATS = {
+    b"%PDF": "it is a PDF, not a notebook",
+    b"PK\x03\x04": "it is a zip or an Office document, not a notebook",
+    b"<": "it is a web page or a link, not a notebook",
+}
+
+
+class UnreadableError(Exception):
+    """The message is the cause."""
+
+
+@dataclass(frozen=True)
+class HandedCell:
+    source: str
+    is_code: bool
+    grade_id: str = ""
+    showed_pass: bool = False
+
+
+@dataclass
+class Handed:
+    cells: list[HandedCell]
+    lesson: str = ""  # what its metadata says, if that survived
+    notes: list[str] = field(default_factory=list)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise UnreadableError(f"it is larger than {MOST_BYTES >> 20} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableError(f"it cannot be opened ({error.strerror})") from error
+
+
+def parse(content: bytes) -> Handed:
+    opening = content[:200].removeprefix(codecs.BOM_UTF8).lstrip()
+    if not opening:
+        raise UnreadableError("the file is empty")
+    for signature, cause in OTHER_FORMATS.items():
+        if opening.startswith(signature):
+            raise UnreadableError(cause)
+    try:
+        notebook = json.loads(content)
+    except UnicodeDecodeError as error:
+        raise UnreadableError("it is not UTF-8 text, as a notebook is") from error
+    except (ValueError, RecursionError) as error:
+        if opening.startswith(b"{"):
+            raise UnreadableError(f"its JSON is cut off or damaged ({error})") from error
+        raise UnreadableError("it is not a notebook (.ipynb)") from error
+    cells = _at(notebook, "cells")
+    if not isinstance(cells, list):
+        raise UnreadableError("it is JSON, but has no cells, so it is not a notebook")
+    if len(cells) > MOST_CELLS:
+        raise UnreadableError(f"it has more than {MOST_CELLS} cells")
+    lesson = str(_at(notebook, "metadata", "regression_lab", "lesson") or "")
+    handed = Handed([_cell(cell) for cell in cells], lesson)
+    if sum(len(cell.source) for cell in handed.cells) > MOST_SOURCE_CHARACTERS:
+        raise UnreadableError(f"its cells hold more than {MOST_SOURCE_CHARACTERS >> 20} MB of text")
+    repairs = {
+        "The file began with a byte-order mark.": content.startswith(codecs.BOM_UTF8),
+        "It named another kernel, and was run with Python.": (
+            _at(notebook, "metadata", "kernelspec", "name") not in (None, "python3")
+        ),
+        "Its cell metadata was gone, so cells were matched by their text.": (
+            not any(cell.grade_id for cell in handed.cells)
+        ),
+        "Its skip-execution tags were ignored.": any(
+            "skip-execution" in str(_at(cell, "metadata", "tags")) for cell in cells
+        ),
+    }
+    handed.notes = [note for note, applies in repairs.items() if applies]
+    return handed
+
+
+def _cell(cell: Any) -> HandedCell:
+    source, outputs = _at(cell, "source") or "", _at(cell, "outputs")
+    text = "".join(map(str, source)) if isinstance(source, list) else str(source)
+    return HandedCell(
+        text.encode(errors="replace").decode().replace("\r\n", "\n"),
+        _at(cell, "cell_type") == "code",
+        str(_at(cell, "metadata", "nbgrader", "grade_id") or ""),
+        isinstance(outputs, list)
+        and any(_at(o, "metadata", "regression_lab", "state") == "right" for o in outputs),
+    )
+
+
+def _at(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

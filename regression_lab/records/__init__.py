@@ -1,0 +1,1 @@
+"""What a grading folder holds: results, the nbgrader course, tables and pages."""

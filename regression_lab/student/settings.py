@@ -1,0 +1,26 @@
+"""What the grader tells the process that runs a lesson's hand-ins."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+CELL_SECONDS = 30  # as under nbgrader
+MEMORY_BYTES = 2**30
+FILE_BYTES = 50 * 2**20
+FOLDER_BYTES = 200 * 2**20
+THREADS = 64
+CHARACTERS_A_CELL = 10_000
+PICTURES = 20
+NOTEBOOK_LIMIT_IN_CELLS = 6
+
+OUT_OF_MEMORY = f"needed more than {MEMORY_BYTES >> 30} GB of memory"
+EXITED = "ended the Python process"
+
+
+@dataclass
+class Settings:
+    kinds: dict[str, Any]  # how to observe each answer
+    data: dict[str, bytes]
+    warm_up: list[str]
+    sandbox: bool
+    secrets: list[Path] = field(default_factory=list)
