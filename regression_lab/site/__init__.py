@@ -1,0 +1,56 @@
+"""Build the course website: a page for each lesson, and JupyterLite to run its notebook."""
+
+import importlib.util
+import tempfile
+from pathlib import Path
+
+from regression_lab.build import Draft
+from regression_lab.course import Course
+from regression_lab.errors import LabError
+from regression_lab.site.lite import build_lite
+from regression_lab.site.output import OutputFolder
+from regression_lab.site.reading import build_reading_pages
+
+SITE_EXTRA = [
+    "furo",
+    "jupyterlite_core",
+    "jupyterlite_pyodide_kernel",
+    "latex2mathml",
+    "myst_parser",
+    "sphinx",
+    "sphinx_copybutton",
+]
+
+
+def build_site(course: Course, out: Path) -> None:
+    if missing := [name for name in SITE_EXTRA if not importlib.util.find_spec(name)]:
+        raise LabError(
+            f"The website needs the site extra ({', '.join(missing)} not installed). "
+            'In a clone of Regression Lab, run: pip install ".[site]"'
+        )
+    folder = OutputFolder(out)
+    drafts = _public_lessons(course)
+    with tempfile.TemporaryDirectory() as scratch:
+        staged = Path(scratch, "site")
+        build_reading_pages(course, drafts, Path(scratch, "sphinx"), staged)
+        build_lite(drafts, Path(scratch, "lite"), staged)
+        folder.replace_with(staged)
+    print(f"The site is in {out}. To see it, run this in that folder: python -m http.server")
+
+
+def _public_lessons(course: Course) -> list[Draft]:
+    drafts = []
+    for files in course.lessons:
+        if files.load().exam:
+            print(f"{files.name}: an exam, so left out")
+            continue
+        try:
+            draft = Draft(files)
+            if draft.stale_files():
+                raise LabError("Its notebooks differ from the sources. Run regression-lab build.")
+        except LabError as error:
+            raise LabError(f"{files.name}: {error}") from error
+        drafts.append(draft)
+    if not drafts:
+        raise LabError(f"{course.root} has no lesson to publish.")
+    return drafts
