@@ -35,7 +35,7 @@ fare = np.array([7.50, 8.50, 12.50, 15.50, 19.00, 23.00])
 
 fig, ax = plt.subplots()
 ax.scatter(km, fare)
-ax.set(xlabel="Distance (km)", ylabel="Fare ($)", title="Six receipts", xlim=(0, 11), ylim=(0, 25))
+ax.set(xlabel="Distance (km)", ylabel="Fare ($)", title="Six receipts", xlim=(0, 11), ylim=(0, 25));
 
 # %% [markdown]
 # *Chart: six points rise almost in a straight line, from 7.50 dollars at 2 km to 23.00 dollars at 10 km.*
@@ -95,7 +95,7 @@ ax.scatter(km, fare, label="Receipts", zorder=3)
 ax.plot(ends, taxi.intercept_ + taxi.coef_[0] * ends, color="C1", label="Least squares")
 ax.plot(ends, 4 + 1.8 * ends, color="C2", linestyle="--", label="The guess")
 ax.set(xlabel="Distance (km)", ylabel="Fare ($)", title="The best line is a little steeper")
-ax.legend()
+ax.legend();
 
 # %% [markdown]
 # *Chart: both lines pass near all six receipts. The least-squares line starts lower than the guess and ends higher.*
@@ -221,7 +221,7 @@ for flag, label, marker in [(0, "Weekday", "o"), (1, "Weekend", "^")]:
     group = tickets[tickets["is_weekend"] == flag]
     ax.scatter(group["date"], group["tickets"], s=9, marker=marker, label=label)
 ax.set(xlabel="Date", ylabel="Tickets a day", title="Two years at the help desk")
-ax.legend(markerscale=2)
+ax.legend(markerscale=2);
 
 # %% [markdown]
 # *Chart: daily tickets peak in late spring, and again in December. Weekends run at about half the level of weekdays.*
@@ -330,7 +330,7 @@ ax.plot(spring["date"], spring["tickets"], "o", markersize=4, label="Actual")
 ax.plot(spring["date"], season.predict(spring[SEASON]), label="Season model")
 ax.set(xlabel="Date", ylabel="Tickets a day", title="March to June 2026", ylim=(0, 68))
 ax.set_xticks(spring["date"][spring["date"].dt.day == 1])
-ax.legend(ncols=3, loc="upper left")
+ax.legend(ncols=3, loc="upper left");
 
 # %% [markdown]
 # *Chart: the model's line dips every weekend, as the tickets do. In May and June most of the actual weekdays lie above it.*
@@ -545,7 +545,7 @@ fig, ax = plt.subplots(figsize=(7, 3))
 ax.hist(random_maes, bins=20, label="200 random splits")
 ax.axvline(table.loc["season", "test MAE"], color="C1", linewidth=2, label="Split by time")
 ax.set(xlabel="Test MAE of the season model (tickets a day)", ylabel="Number of splits")
-ax.legend(loc="upper center", bbox_to_anchor=(0.72, 1))
+ax.legend(loc="upper center", bbox_to_anchor=(0.72, 1));
 
 # %% [markdown]
 # *Chart: the 200 random splits give MAEs from {{3.50 = min(random_maes)}} to {{5.77 = max(random_maes)}}. The split by time stands alone, to the right of them all.*

@@ -36,7 +36,7 @@ scores = np.array([52, 55, 61, 64, 70, 72])
 # %%
 fig, ax = plt.subplots()
 ax.scatter(hours, scores)
-ax.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", title="Six students", xlim=(0, 7), ylim=(45, 80))
+ax.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", title="Six students", xlim=(0, 7), ylim=(45, 80));
 
 # %% [markdown]
 # *Chart: six points climb almost in a straight line, from 52 marks after one hour to 72 marks after six.*
@@ -76,7 +76,7 @@ ax.scatter(hours, scores, color="black", zorder=3, label="Students")
 for (friend, (intercept, slope)), style in zip(guesses.items(), ["--", "-", ":"], strict=True):
     ax.plot(ends, intercept + slope * ends, linestyle=style, label=friend)
 ax.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", title="Three guesses")
-ax.legend()
+ax.legend();
 
 # %% [markdown]
 # *Chart: Ben's line stays near all six points. Ada's starts well, then falls below them. Cam's is flat and far from both ends.*
@@ -264,7 +264,7 @@ ax.plot(ends, np.polyval(study_fit, ends), color="C1", label="Least squares")
 ax.scatter(hours, scores, zorder=3, label="The six students")
 ax.scatter(8, 85, color="C2", marker="^", s=60, zorder=3, label="The seventh")
 ax.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", title="Beyond the data")
-ax.legend(loc="lower right")
+ax.legend(loc="lower right");
 
 # %% [markdown]
 # *Chart: the line runs close to the six students, in a shaded band from 1 to 6 hours. The seventh, at 8 hours and 85 marks, lies outside the band and well above the line.*
@@ -465,7 +465,7 @@ ax.scatter(speeds, distances, zorder=3, label="Stops")
 for degree, label, style in [(1, "Columns 1, x", "C2--"), (2, "Columns 1, x, x²", "C1-")]:
     ax.plot(smooth, np.polyval(np.polyfit(speeds, distances, degree), smooth), style, label=label)
 ax.set(xlabel="Speed (km/h)", ylabel="Stopping distance (m)", title="Both are linear regressions")
-ax.legend()
+ax.legend();
 
 # %% [markdown]
 # *Chart: eight stopping distances bend upwards with speed. The straight line is too low at both ends and too high in the middle. The curve passes close to every point.*

@@ -51,7 +51,7 @@ ax.vlines(day, forecast, arrived, color="grey", linewidth=1)
 ax.plot(day, arrived, "o", markersize=4, label="Arrived")
 ax.plot(day, forecast, "_", markersize=7, markeredgewidth=2, label="Forecast")
 ax.set(xlabel="Test day (1 is 1 May)", ylabel="Tickets a day", title="The four-week forecast", ylim=(0, 65))
-ax.legend(ncols=2, loc="lower left")
+ax.legend(ncols=2, loc="lower left");
 
 # %% [markdown]
 # *Chart: 61 days, each with a grey line from its forecast to the tickets that arrived. The lines point both up and down, and several are more than ten tickets long.*

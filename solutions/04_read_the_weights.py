@@ -42,7 +42,7 @@ ax.plot([800, 1800], [250_000, 500_000], color="C1", label="The line")
 ax.plot([0, 800], [50_000, 250_000], color="C1", linestyle=":", label="The line, with no data")
 ax.set(xlabel="Floor area (square feet)", ylabel="Price ($)", xlim=(0, 1900), ylim=(0, 550_000))
 ax.yaxis.set_major_formatter("{x:,.0f}")
-ax.legend()
+ax.legend();
 
 # %% proof=true
 assert np.allclose(np.polyfit(square_feet, price, 1), [250, 50_000])
@@ -454,7 +454,7 @@ for flag, label, marker in [(0, "No garden", "o"), (1, "Garden", "^")]:
     group = town[town["garden"] == flag]
     ax.scatter(group["km"], group["rent"], s=16, marker=marker, label=label)
 ax.set(xlabel="Distance from the centre (km)", ylabel="Rent (kronor a month)")
-ax.legend()
+ax.legend();
 
 # %% [markdown]
 # *Chart: rents fall with distance. Nearly all the gardens are far from the centre, where flats are cheap.*

@@ -74,7 +74,7 @@ left.set(xlabel="Distance (km)", ylabel="Time (minutes)", title="The fit")
 left.legend()
 right.scatter(trips_train["km"], healthy_misses, s=10)
 right.axhline(0, color="black")
-right.set(xlabel="Distance (km)", ylabel="Residual (minutes)", title="What is left")
+right.set(xlabel="Distance (km)", ylabel="Residual (minutes)", title="What is left");
 
 # %% [markdown]
 # *Chart: on the left, training and test points scatter round the same line. On the right, the residuals form a level band round zero, about equally wide all along.*
@@ -220,7 +220,7 @@ for flag, label, marker in [(0, "Van", "o"), (1, "Bike", "^")]:
     ax.scatter(couriers["km"][rows], courier_misses[rows], s=16, marker=marker, label=label)
 ax.axhline(0, color="black")
 ax.set(xlabel="Distance (km)", ylabel="Residual (minutes)")
-ax.legend(loc="upper center", ncols=2)
+ax.legend(loc="upper center", ncols=2);
 
 # %% [markdown]
 # *Chart: the residuals form an X. Those of the bikes climb with distance, and those of the vans fall.*

@@ -409,7 +409,7 @@ spread_chart = ...
 fig, spread_chart = plt.subplots(figsize=(6, 2.8))
 spread_chart.scatter(replay["forecast"], replay["residual"], s=8)
 spread_chart.axhline(0, color="black", linewidth=0.8)
-spread_chart.set(xlabel="Forecast (tickets a day)", ylabel="Residual (tickets a day)")
+spread_chart.set(xlabel="Forecast (tickets a day)", ylabel="Residual (tickets a day)");
 ### END SOLUTION
 
 # %% [markdown]

@@ -114,7 +114,7 @@ co2_residual_chart = ...
 fig, co2_residual_chart = plt.subplots(figsize=(6, 2.5))
 co2_residual_chart.plot(train["year"], train["co2"] - line.predict(train[["t"]]), linewidth=1)
 co2_residual_chart.axhline(0, color="black", linewidth=0.8)
-co2_residual_chart.set(xlabel="Year", ylabel="Residual (ppm)")
+co2_residual_chart.set(xlabel="Year", ylabel="Residual (ppm)");
 ### END SOLUTION
 
 # %% [markdown]

@@ -40,9 +40,6 @@ class Plot(Kind):
         candidates = []
         for panel in seen["panels"]:
             layers = [np.array(layer, dtype=float).reshape(-1, 2) for layer in panel["layers"]]
-            # Groups drawn one by one are one cloud; a two-point guide line is no part of it.
-            if len(groups := [layer for layer in layers if len(layer) != 2]) > 1:
-                layers.append(np.vstack(groups))
             finite = (layer[np.isfinite(layer).all(axis=1)] for layer in layers)
             candidates += [(points, panel["labelled"]) for points in finite if len(points)]
         if not candidates:
@@ -89,7 +86,10 @@ def _panel(axes: Any) -> dict[str, Any]:
         for group in axes.containers
         if type(group).__name__ == "BarContainer"
     ]
-    layers = [*clouds, *(line.get_xydata() for line in axes.lines), *bars]
+    clouds += [line.get_xydata() for line in axes.lines if line.get_linestyle() == "None"]
+    lines = [line.get_xydata() for line in axes.lines if line.get_linestyle() != "None"]
+    # Groups of dots that were drawn one by one may be one answer.
+    layers = [*clouds, *lines, *bars, *([np.ma.vstack(clouds)] if len(clouds) > 1 else [])]
     x_label = axes.get_xlabel() or axes.figure.get_supxlabel()
     y_label = axes.get_ylabel() or axes.figure.get_supylabel()
     return {

@@ -79,10 +79,8 @@ def _canvas(files: list[File]) -> Claims:
     found = [(file, m) for file, m in _matches(CANVAS, files) if m["name"] or m["anon"]]
     # A student's own "hw_1_2_final" has this form too. In a real download most files have it,
     # and no two different files share an upload number.
-    uploads = {(m["file"], m.string, file.parts[:-1][:1]) for file, m in found if m["file"]}
-    shared = Counter(upload for upload, _, _ in uploads)
-    downloads = all(file.parts[0].lower().endswith(".zip") for file, _ in found)
-    if 2 * len(found) <= len(files) or (max(shared.values(), default=1) > 1 and not downloads):
+    uploads = {(m["file"], _path_in_download(file, m.string)) for file, m in found if m["file"]}
+    if 2 * len(found) <= len(files) or len({number for number, _ in uploads}) < len(uploads):
         return
     for file, match in found:
         if anon := match["anon"]:
@@ -91,6 +89,12 @@ def _canvas(files: list[File]) -> Claims:
             person = _person("canvas", match["name"], match["id"])
         late = bool(match["late"]) or match["name"] == "late"
         yield file, Claim(person, late=late, upload=int(match["file"] or 0))
+
+
+def _path_in_download(file: File, name: str) -> tuple[str, ...]:
+    """Leaves out the zip's own name, since one assignment may be downloaded twice."""
+    parts = file.parts[: file.parts.index(name) + 1]
+    return parts[1:] if parts[0].lower().endswith(".zip") and len(parts) > 1 else parts
 
 
 def _moodle(files: list[File]) -> Claims:

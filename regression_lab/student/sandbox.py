@@ -90,6 +90,8 @@ def _call_filter() -> seccomp.SyscallFilter:
         allow(name)
     for name in IGNORED_CALLS.split():
         allow(name, action=seccomp.ERRNO(0))
+    for name in ("listxattr", "llistxattr", "flistxattr"):
+        allow(name, action=seccomp.ERRNO(errno.ENOTSUP))
     for name, flags in (("open", 1), ("openat", 2)):
         # Before Linux 6.2, Landlock lets a file that is opened for reading be emptied.
         allow(name, bits(flags, os.O_TRUNC, 0))
