@@ -213,13 +213,13 @@ def test_jupyterlite_holds_the_learner_notebook(site, name):
 
 
 def use_local_pyodide(site):
-    shutil.copytree(pyodide(), site.parents[1] / "pyodide")
     file = site / "lite/jupyter-lite.json"
     settings = json.loads(file.read_text("utf-8"))
     [kernel] = settings["jupyter-config-data"]["litePluginSettings"].values()
     kernel["pyodideUrl"] = "/pyodide/pyodide.mjs"
     kernel["pipliteUrls"].append("/pyodide/index/all.json")
     file.write_text(json.dumps(settings), "utf-8")
+    return shutil.copytree(pyodide(), site.parents[1] / "pyodide")
 
 
 def test_a_learner_runs_lesson_2_in_the_page_and_keeps_the_work(site, tab, address):
@@ -238,7 +238,7 @@ def test_a_learner_runs_lesson_2_in_the_page_and_keeps_the_work(site, tab, addre
         run_cell('check("price_90_m2"')
         return expect(cell('check("price_90_m2"').locator(".jp-OutputArea"))
 
-    use_local_pyodide(site)
+    local_pyodide = use_local_pyodide(site)
     tab.goto(f"{address}lessons/02_fit_a_line.html")
     tab.get_by_role("link", name="Run in your browser").click()
     tab.wait_for_selector(".jp-CodeCell")
@@ -258,6 +258,7 @@ def test_a_learner_runs_lesson_2_in_the_page_and_keeps_the_work(site, tab, addre
 
     # Nobody presses Save, and JupyterLab's own interval would be two minutes.
     assert tab.evaluate(SAVED_WITHIN_30_SECONDS, "jupyter.widget-view")
+    shutil.rmtree(local_pyodide)  # A second kernel would only cost time.
     tab.reload()
     expect(cell("# Your turn: price_90_m2")).to_contain_text(right, timeout=PATIENCE)
     expect(cell('check("price_90_m2"')).to_contain_text("Check passed")

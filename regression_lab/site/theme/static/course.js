@@ -1,3 +1,6 @@
+const SCROLLING = "pre, div.result, .table-wrapper, .formula";
+const NOT_FOR_EXCERPTS = /<details.*?<\/details>|<div class="ways-to-run">.*?<\/div>/gs;
+
 document.addEventListener("DOMContentLoaded", () => {
   // Whatever scrolls sideways must be within reach of the keyboard.
   const sizes = new ResizeObserver((entries) => {
@@ -6,12 +9,11 @@ document.addEventListener("DOMContentLoaded", () => {
       else target.removeAttribute("tabindex");
     }
   });
-  document.querySelectorAll(".result, .table-wrapper, .formula").forEach((box) => sizes.observe(box));
+  document.querySelectorAll(SCROLLING).forEach((box) => sizes.observe(box));
 
   // Sphinx cuts a search result's excerpt from the whole page, which could give an answer away.
   if (typeof Search !== "undefined") {
     const toText = Search.htmlToText;
-    Search.htmlToText = (page, anchor) =>
-      toText(page.replace(/<details class="answer">.*?<\/details>/gs, ""), anchor);
+    Search.htmlToText = (page, anchor) => toText(page.replace(NOT_FOR_EXCERPTS, " "), anchor);
   }
 });
