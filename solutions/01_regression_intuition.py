@@ -14,7 +14,7 @@
 # %% [markdown]
 # **How this works.** Run each cell in turn with Shift+Enter, starting with the folded setup cell below. At **Your turn**, replace each `...` with your own code, then run that cell and the check under it.
 #
-# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. A wrong or skipped answer never breaks the cells that follow.
+# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. The lesson carries on after a wrong or skipped answer. If you overwrite one of its variables, rerun the cell that made it.
 
 # %%
 import matplotlib.pyplot as plt
@@ -62,12 +62,16 @@ fare_12km = 4 + 1.8 * 12
 #
 # $$\text{residual} = \text{actual} - \text{predicted}$$
 #
-# A positive residual means that the real fare was higher than the line said.
+# A positive residual means that the real fare was higher than the line said. Here are the receipts again, as two numpy **arrays**: lists of numbers that you can do arithmetic on.
+
+# %%
+km = np.array([2, 3, 5, 6, 8, 10])
+fare = np.array([7.50, 8.50, 12.50, 15.50, 19.00, 23.00])
 
 # %% [markdown]
 # ### Your turn: measure the misses
 #
-# Work out the six residuals of the guess 4 + 1.8 × km. Arithmetic on the arrays `km` and `fare` handles all six rides at once.
+# Work out the six residuals of the guess 4 + 1.8 × km. Arithmetic on `km` and `fare` handles all six rides at once.
 
 # %% exercise="guess_residuals"
 guess_residuals = ...
@@ -75,12 +79,15 @@ guess_residuals = ...
 guess_residuals = fare - (4 + 1.8 * km)
 ### END SOLUTION
 
+# %% proof=true
+assert (guess_residuals[:3] < 0).all() and (guess_residuals[3:] > 0).all()
+
 # %% [markdown]
-# **Linear regression** finds the line for you. It picks the intercept and slope that make the squared residuals as small as they can be, so the method is also called **least squares**.
+# **Linear regression** finds the line for you. It picks the intercept and slope that make the sum of the squared residuals as small as it can be, so the method is also called **least squares**.
 #
 # > **Predict first.** Will the best line be steeper or flatter than your friend's guess?
 #
-# In scikit-learn you make a model and call `fit(features, target)`. The features go in as a table, hence two pairs of brackets. The target is a single column, with one pair.
+# In scikit-learn you make a model and call `fit(features, target)`. The features go in as a pandas table, or **DataFrame**, picked out with two pairs of brackets. The target is a single column, or **Series**, picked out with one pair.
 
 # %%
 rides = pd.DataFrame({"km": km, "fare": fare})
@@ -111,7 +118,7 @@ taxi.predict(pd.DataFrame({"km": [12, 300]}))
 # The line says {{27 = taxi.intercept_ + 12 * taxi.coef_[0]}} dollars for 12 km and {{603 = taxi.intercept_ + 300 * taxi.coef_[0]}} dollars for 300 km. What should you make of the second figure? Answer with a letter in quotes.
 #
 # - **a.** Trust it, since the line missed no receipt by much.
-# - **b.** Trust it once you have a few hundred receipts like these.
+# - **b.** Doubt it until you have a few hundred receipts like these.
 # - **c.** Doubt it, since no receipt comes anywhere near 300 km.
 # - **d.** Lower it, since a line always overshoots far from the data.
 
@@ -195,6 +202,7 @@ mse_other = ((actual - other_line) ** 2).mean()
 # %% proof=true
 assert round(mse_other, 2) == 7.00
 assert actual.tolist() == [33, 33, 29, 36, 29, 13, 9]
+assert actual[weekend == 1].max() < 26 < actual[weekend == 0].min()
 
 # %% [markdown]
 # ### Your turn: let the computer search
@@ -228,10 +236,15 @@ ax.legend(markerscale=2);
 #
 # A model tends to look good on the days it learned from. So pretend that it is the evening of 30 April 2026. The model learns from the past, the **training set**, and is scored on May and June, the **test set**.
 
+# %% proof=true
+levels = tickets.groupby("month")["tickets"].mean()
+assert levels.idxmax() == 5 and levels[12] > max(levels[11], levels[1]) and levels[1] < levels.mean()
+assert 0.4 < tickets.groupby("is_weekend")["tickets"].mean().pipe(lambda means: means[1] / means[0]) < 0.55
+
 # %% [markdown]
 # ### Your turn: hold back the future
 #
-# Keep the rows of `tickets` that the model may learn from: every day before `"2026-05-01"`, with all the columns.
+# Keep the rows of `tickets` that the model may learn from: every day before `"2026-05-01"`, with all the columns. In pandas a condition in brackets picks rows: `rides[rides["km"] > 5]` keeps the longer taxi rides.
 
 # %% exercise="past"
 past = ...
@@ -252,13 +265,13 @@ assert train.equals(past) and len(train) == 669
 # %% [markdown]
 # The MSE is in squared tickets, which nobody can picture. Two relatives are in plain tickets:
 #
-# - the **RMSE** is the square root of the MSE;
+# - the **RMSE**, or root mean squared error, is the square root of the MSE;
 # - the **MAE**, or mean absolute error, is the average size of a residual, with its sign dropped.
 
 # %% [markdown]
 # ### Your turn: set the bar
 #
-# Forecast every test day with one constant, the mean of the training tickets. What is the MAE of that forecast on the test days?
+# A **baseline** is a forecast so simple that any model ought to beat it. Forecast every test day with one constant, the mean of the training tickets. What is that baseline's MAE on the test days?
 
 # %% exercise="constant_mae"
 constant_mae = ...
@@ -270,7 +283,7 @@ constant_mae = (test["tickets"] - constant).abs().mean()
 # %% [markdown]
 # ## The season model
 #
-# A model may have many features, each with its own slope. The month should help, but not as a number from 1 to 12: one slope can only climb or fall all year, and the tickets do both.
+# A model may have many features, each with its own slope. The **season model** will know the month as well as the weekend. The month cannot go in as a number from 1 to 12, because one slope can only climb or fall all year, and the tickets do both.
 #
 # Instead, give each month its own column of 0s and 1s, called a **dummy**. This is how `pd.get_dummies` does it for a column of shop sizes.
 
@@ -343,6 +356,8 @@ assert (weekdays["tickets"] > season.predict(weekdays[SEASON])).mean() > 0.75
 # ## What the residuals know
 #
 # An MAE says how large the misses are. The **mean residual** keeps the signs, so it says which way they lean. Near zero, the model is right on average.
+#
+# pandas can take a mean for each group of rows. For example, `actual.groupby(weekend).mean()` gives the first week's two means, labelled 0 and 1.
 
 # %% [markdown]
 # ### Your turn: which way does it miss?
@@ -360,7 +375,7 @@ by_month = test_residuals.groupby(test["month"]).mean()
 assert by_month.round(2).to_dict() == {5: 5.24, 6: 4.72}
 
 # %% [markdown]
-# Was that bad luck, or was there a warning? Take the same view of the training days, one calendar month at a time.
+# Was that bad luck, or was there a warning? Take the same view of the training days, month by month.
 
 # %% collapse=true
 #@title A helper that draws the mean residual of each training month
@@ -403,6 +418,8 @@ pattern = "b"
 ### END SOLUTION
 
 # %% [markdown]
+# May and June sit at zero only because the model saw each of them once, so their dummies could match that year exactly.
+#
 # Before you mend the model, try a forecast with no model at all: next Monday will be like the last four Mondays, and so on for each day of the week.
 
 # %% [markdown]
@@ -422,9 +439,10 @@ def recent_means(history):
 simple = test["tickets"] - test["weekday"].map(recent_means(train))
 assert (round(simple.abs().mean(), 2), round(simple.mean(), 2)) == (5.08, 1.65)
 assert simple.abs().mean() < season_mae
+assert abs(train["tickets"].tail(28).mean() - test["tickets"].mean()) < 2
 
 # %% [markdown]
-# Given the training days, that forecast has a test MAE of {{5.08 = (test["tickets"] - test["weekday"].map(recent_means(train))).abs().mean()}} and a mean residual of {{+1.65 = (test["tickets"] - test["weekday"].map(recent_means(train))).mean()}}. It beats the season model, because it knows how busy the shop is *now*. Always give a simple rule the chance to embarrass your model.
+# Given the training days, that forecast has a test MAE of {{5.08 = (test["tickets"] - test["weekday"].map(recent_means(train))).abs().mean()}} and a mean residual of {{+1.65 = (test["tickets"] - test["weekday"].map(recent_means(train))).mean()}}. It beats the season model, because it knows how busy the shop is *now*, and May and June turned out much like April. Always try a simple rule beside your model.
 #
 # ## The trend model
 #
@@ -437,7 +455,7 @@ train, test = data.iloc[:-61], data.iloc[-61:]
 # %% [markdown]
 # ### Your turn: build the model
 #
-# Fit a model that predicts `tickets` from the season's features and `days`. Choose its rows so that May and June remain a fair test.
+# Fit a model that predicts `tickets` from the columns in `SEASON` and `days`. Choose its rows so that May and June remain a fair test.
 
 # %% exercise="trend_model"
 trend_model = ...
@@ -461,6 +479,7 @@ def evaluate(columns, learn_from=train, test_on=test):
     return fitted, {**scores, "mean test residual": residuals.mean()}
 
 # %%
+SEASON = ["is_weekend", *MONTHS]  # Afresh, in case your answer added to it.
 TREND = [*SEASON, "days"]
 trend, trend_scores = evaluate(TREND)
 
@@ -498,7 +517,7 @@ draw_monthly(after, "Trend model")
 # Each feature's slope is in `coef_`, in the order of the columns. Read nothing into a single month's slope: the twelve dummies always add up to 1, so the model could raise them all and lower the intercept without changing any prediction.
 
 # %% proof=true
-assert after.abs().max() < before.abs().max() / 2 and after.iloc[:10].max() > 0 > after.iloc[12:].min()
+assert after.abs().max() < before.abs().max() / 2 and all(year.max() > 0.5 > -0.5 > year.min() for year in (after.iloc[:10], after.iloc[12:]))
 
 # %%
 slopes = pd.Series(trend.coef_, index=TREND)
@@ -507,7 +526,7 @@ slopes[["is_weekend", "days"]].round(4)
 # %% [markdown]
 # ### Your turn: read a slope
 #
-# Take two days that are a year apart and otherwise alike. How many more tickets does the trend model expect on the later one? Use `slopes`, and a year of 365 days.
+# Take two days that are a year apart and otherwise alike. How many more tickets does the trend model expect on the later one? Use `slopes`, and a year of 365 days. Keep at least 2 decimals.
 
 # %% exercise="yearly_growth"
 yearly_growth = ...
@@ -519,7 +538,7 @@ yearly_growth = slopes["days"] * 365
 assert round(slopes["days"], 4) == 0.0122 and round(yearly_growth, 1) == 4.4
 
 # %% [markdown]
-# So the shop gains about {{4.4 = slopes["days"] * 365}} daily tickets a year. Two cautions. The model assumes that this growth goes on for ever, which is the 300 km taxi ride again. And we chose the trend *after* looking at May and June, so they are no longer a clean test. Lesson 6 shows how to keep one.
+# So each year, an average day brings about {{4.4 = slopes["days"] * 365}} more tickets. Two cautions. The model assumes that this growth goes on for ever, which is the 300 km taxi ride again. And we chose the trend *after* looking at May and June, so they are no longer a clean test. Lesson 6 shows how to keep one.
 #
 # ## The random-split trap
 #
@@ -558,7 +577,7 @@ assert max(random_maes) < season_mae
 #
 # The manager asks how far off the season model will be next month. Which score is the better guide, and why?
 #
-# - **a.** The random split, because its test set is larger.
+# - **a.** The split by time, because its test set holds more days.
 # - **b.** The mean of the 200 random splits, because luck averages out.
 # - **c.** The random split, because a random sample is unbiased.
 # - **d.** The split by time, because the model never saw a later day.
@@ -575,7 +594,7 @@ which_split = "d"
 # In three or four sentences: which forecast should the help desk use for July, how far off should it expect to be, and what could make the forecast fail? No check can mark this one. When you have written it, `hint("advice")` shows the marking guide.
 
 # %% [markdown] written="advice"
-# Use the trend model. On May and June it missed by about 5 tickets on an average day, against about 6.5 for the season model, and it no longer ran low. The four-week means did almost as well, so keep them as a cross-check. The model assumes that the shop keeps growing at the same pace, and we chose it after seeing the test months, so July may be somewhat worse.
+# Use the trend model. On May and June it missed by about 5 tickets on an average day, against about 6.5 for the season model, and it hardly ran low at all. The four-week means did almost as well, so keep them as a cross-check. The model assumes that the shop keeps growing at the same pace, and we chose it after seeing the test months, so July may be somewhat worse.
 
 # %% [markdown]
 # ## Recap

@@ -14,7 +14,7 @@
 # %% [markdown]
 # **How this works.** Run each cell in turn with Shift+Enter, starting with the folded setup cell below. At **Your turn**, replace each `...` with your own code, then run that cell and the check under it.
 #
-# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. A wrong or skipped answer never breaks the cells that follow.
+# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. The lesson carries on after a wrong or skipped answer. If you overwrite one of its variables, rerun the cell that made it.
 
 # %%
 import matplotlib.pyplot as plt
@@ -76,7 +76,7 @@ ax.scatter(hours, scores, color="black", zorder=3, label="Students")
 for (friend, (intercept, slope)), style in zip(guesses.items(), ["--", "-", ":"], strict=True):
     ax.plot(ends, intercept + slope * ends, linestyle=style, label=friend)
 ax.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", title="Three guesses")
-ax.legend();
+ax.legend(loc="lower right");
 
 # %% [markdown]
 # *Chart: Ben's line stays near all six points. Ada's starts well, then falls below them. Cam's is flat and far from both ends.*
@@ -95,6 +95,8 @@ assert np.abs(scores - 45 - 5 * hours).max() <= 3 and (scores > 50 + 3 * hours)[
 
 # %% [markdown]
 # Cam's line is plainly the worst, yet its sum is a perfect zero: the misses above and below cancel. We need a better **loss**, which is the name for a number that says how badly a model fits.
+#
+# Arithmetic on a numpy array, such as `misses * 2`, acts on every element. `np.sum`, `np.mean` and `np.max` each turn an array into one number.
 
 # %% [markdown]
 # ### Your turn: invent a loss
@@ -185,7 +187,7 @@ assert height(44, 5.2) < min(height(44, 4.2), height(47.5, 5.2), height(51, 5.2)
 #
 # - **a.** A lower intercept can partly make up for a steeper slope.
 # - **b.** The scores fall as the hours of revision go up.
-# - **c.** Every line along the valley floor fits equally well.
+# - **c.** Every line along the valley floor fits the points equally well.
 # - **d.** The six points do not lie exactly on one line.
 
 # %% exercise="slanted_valley"
@@ -205,7 +207,7 @@ assert height(44, scores.mean() / 3.5 - 44 / 3.5) > 2 * height(47.5, 4.2)
 # $$\text{slope} = \frac{\sum (x - \bar{x})(y - \bar{y})}{\sum (x - \bar{x})^2} \qquad\qquad \text{intercept} = \bar{y} - \text{slope} \times \bar{x}$$
 
 # %% [markdown]
-# The top of the fraction is positive when above-average features go with above-average targets. The bottom turns that into "target for each unit of feature". The intercept then lifts the line until it passes through the two means.
+# The top of the fraction is positive when above-average features go with above-average targets. The bottom turns that into "target for each unit of feature". The intercept then lifts the line until the mean feature predicts the mean target.
 
 # %% [markdown]
 # ### Your turn: fit a line yourself
@@ -252,24 +254,32 @@ assert round(score_8_hours, 1) == 81.4
 assert round(study_fit[1] * 8 + study_fit[0], 1) == 384.5 and round(study_fit[0] * 8, 1) == 33.8
 
 # %% [markdown]
-# The line is {{47.53 = study_fit[1]}} + {{4.23 = study_fit[0]}} × hours: each extra hour goes with about four more marks. On the six students its MAE is only {{0.78 = np.abs(scores - np.polyval(study_fit, hours)).mean()}} marks. `np.polyval` turns a fit into predictions.
+# The line is {{47.53 = study_fit[1]}} + {{4.23 = study_fit[0]}} × hours: each extra hour goes with about four more marks. On the six students its MAE is only {{0.78 = np.abs(scores - np.polyval(study_fit, hours)).mean()}} marks. `np.polyval(fit, x)` gives a fit's predictions for a number or an array `x`.
 #
 # > **Predict first.** The seventh student's result is in. Will the line miss it by less than a mark too?
 
 # %%
+seven_hours = np.array([1, 2, 3, 4, 5, 6, 8])
+seven_scores = np.array([52, 55, 61, 64, 70, 72, 85])
+
 fig, ax = plt.subplots()
 ends = np.array([0, 9])
-ax.axvspan(hours.min(), hours.max(), color="#f0f0f0", zorder=0, label="Training range")
+ax.axvspan(1, 6, color="#f0f0f0", zorder=0, label="Training range")
 ax.plot(ends, np.polyval(study_fit, ends), color="C1", label="Least squares")
-ax.scatter(hours, scores, zorder=3, label="The six students")
-ax.scatter(8, 85, color="C2", marker="^", s=60, zorder=3, label="The seventh")
+ax.scatter(seven_hours[:6], seven_scores[:6], zorder=3, label="The six students")
+ax.scatter(seven_hours[6], seven_scores[6], color="C2", marker="^", s=60, zorder=3, label="The seventh")
 ax.set(xlabel="Revision (hours)", ylabel="Exam score (marks)", title="Beyond the data")
 ax.legend(loc="lower right");
 
 # %% [markdown]
 # *Chart: the line runs close to the six students, in a shaded band from 1 to 6 hours. The seventh, at 8 hours and 85 marks, lies outside the band and well above the line.*
 #
-# The line says {{77.1 = np.polyval(study_fit, 7)}} for 7 hours and {{81.4 = np.polyval(study_fit, 8)}} for 8, so it missed her by {{3.6 = 85 - np.polyval(study_fit, 8)}} marks. Both figures lie outside the **training range**, the span of features that the line learned from. That is **extrapolation**. At 15 hours it promises {{111 = np.polyval(study_fit, 15)}} marks out of 100.
+# The line says {{77.1 = np.polyval(study_fit, 7)}} for 7 hours and {{81.4 = np.polyval(study_fit, 8)}} for 8, so it missed her by {{3.6 = 85 - np.polyval(study_fit, 8)}} marks.
+#
+# The rows that a line learns from are its **training rows**, and the span of their features is the **training range**. Both 7 and 8 hours lie outside it, and predicting out there is **extrapolation**. At 15 hours the line promises {{111 = np.polyval(study_fit, 15)}} marks out of 100.
+
+# %% proof=true
+assert np.array_equal([seven_hours, seven_scores], [[*hours, 8], [*scores, 85]])
 
 # %% [markdown]
 # ## A line of your own
@@ -350,7 +360,7 @@ def design_matrix(x):
 ### END SOLUTION
 
 # %% [markdown]
-# Fitting runs `@` backwards: which coefficients bring the predictions closest to the targets? A **solver**, `np.linalg.lstsq`, answers that. It returns four things, and the first holds the coefficients, in the order of the columns.
+# Fitting runs `@` backwards: which coefficients bring the predictions closest to the targets? A **solver**, `np.linalg.lstsq`, answers that. It returns four things, and the first holds the coefficients, in the order of the columns. (`rcond=None` asks for its usual precision.)
 #
 # > **Predict first.** The targets are 1, 3, 5, 7. What intercept and slope will it find?
 
@@ -391,12 +401,13 @@ assert 30 * (minutes @ bills) / (minutes @ minutes) < bills[0] < repair_bill < b
 # %% [markdown]
 # ## Why a solver?
 #
-# Textbooks give the coefficients as $(X^\top X)^{-1} X^\top y$, where $X$ is the design matrix and the power −1 is a matrix inverse. On paper that is the same answer. A computer, though, keeps only about 16 digits of each number.
+# Textbooks give the coefficients as $(X^\top X)^{-1} X^\top y$, where $X$ is the design matrix, $X^\top$ is $X$ with its rows turned into columns, and the power −1 is a matrix **inverse**, a kind of division. You need not follow the algebra: on paper it gives the solver's answer. A computer, though, keeps only about 16 digits of each number.
 #
 # > **Predict first.** Replace x = 0, 1, 2, 3 by four dates written as numbers. The points still lie exactly on a line. Will both methods give back 1, 3, 5, 7?
 
 # %%
 dated = np.array([[1, 20260601], [1, 20260602], [1, 20260603], [1, 20260604]], dtype=float)
+targets = np.array([1, 3, 5, 7])
 
 by_solver = np.linalg.lstsq(dated, targets, rcond=None)[0]
 by_inverse = np.linalg.inv(dated.T @ dated) @ dated.T @ targets
@@ -461,7 +472,7 @@ distances = np.array([6, 12, 25, 36, 54, 71, 96, 119])
 smooth = np.linspace(10, 130)
 
 fig, ax = plt.subplots()
-ax.scatter(speeds, distances, zorder=3, label="Stops")
+ax.scatter(speeds, distances, zorder=3, label="Eight stops")
 for degree, label, style in [(1, "Columns 1, x", "C2--"), (2, "Columns 1, x, x²", "C1-")]:
     ax.plot(smooth, np.polyval(np.polyfit(speeds, distances, degree), smooth), style, label=label)
 ax.set(xlabel="Speed (km/h)", ylabel="Stopping distance (m)", title="Both are linear regressions")

@@ -14,7 +14,7 @@
 # %% [markdown]
 # **How this works.** Run each cell in turn with Shift+Enter, starting with the folded setup cell below. At **Your turn**, replace each `...` with your own code, then run that cell and the check under it.
 #
-# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. A wrong or skipped answer never breaks the cells that follow.
+# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. The lesson carries on after a wrong or skipped answer. If you overwrite one of its variables, rerun the cell that made it.
 
 # %%
 import matplotlib.pyplot as plt
@@ -28,7 +28,7 @@ use_chart_style()
 # %% [markdown]
 # ## Less than two tickets?
 #
-# The data is a made-up help desk's daily tickets (synthetic, from Nextia Learning, CC0). A forecast may learn from the **training set**, the days up to April 2026. It is scored on the **test set**, May and June.
+# The data is a made-up help desk's daily tickets (synthetic, from Nextia Learning, CC0). The number of tickets is the **target**, the thing to predict. A forecast may learn from the **training set**, the days up to the end of April 2026. It is scored on the **test set**, May and June.
 
 # %%
 tickets = pd.read_csv("data/daily_tickets.csv", parse_dates=["date"])
@@ -65,7 +65,7 @@ assert min((arrived > forecast).sum(), (arrived < forecast).sum()) > 15
 # %% [markdown]
 # ### Your turn: the colleague's measure
 #
-# Finish the function. Like each measure that you write today, it gets two numpy arrays of the same length and returns one number. Leave numbers unrounded, or round them to 2 decimals or more.
+# Finish the function, which returns one number. Like each measure that you write today, it gets two numpy arrays of the same length. Here and below, leave numbers unrounded, or round them to 2 decimals or more.
 
 # %% exercise="mean_error"
 def mean_error(actual, predicted):
@@ -87,7 +87,7 @@ tiny_actual, tiny_predicted = np.array([1, 3, 5]), np.array([2, 2, 5])
 tiny_actual - tiny_predicted
 
 # %% [markdown]
-# It is {{0 = mean_error(tiny_actual, tiny_predicted)}}: raw errors cancel. An idle Monday does not answer Tuesday's tickets, though. The mean error shows which way a forecast *leans*, also called its **bias**. It cannot show how large the misses are.
+# It is {{0 = mean_error(tiny_actual, tiny_predicted)}}: raw errors cancel. At the desk they do not, since spare staff on Monday are no help on Tuesday. The mean error shows which way a forecast *leans*, also called its **bias**. It cannot show how large the misses are.
 #
 # ## How large are the misses?
 #
@@ -138,7 +138,7 @@ misses = pd.DataFrame({"steady": [3, 3, 3, 3], "one bad day": [0, 0, 0, 12]})
 pd.DataFrame({"MAE": misses.abs().mean(), "RMSE": (misses**2).mean() ** 0.5})
 
 # %% [markdown]
-# The MAE cannot tell them apart, while the RMSE doubles. Squaring gives large misses extra weight, so the RMSE is never below the MAE, and a wide gap between them means that the misses are uneven. Use the MAE when a miss twice as large is twice as bad, and the RMSE when it is much worse.
+# The MAE cannot tell them apart, while the RMSE doubles. Squaring gives large misses extra weight, so the RMSE is never below the MAE, and a wide gap between them means that the misses are uneven. Use the MAE if a miss of 10 is twice as bad as a miss of 5, and the RMSE if it is far worse than that.
 
 # %% proof=true
 assert round(mae(arrived, forecast) / mean_error(arrived, forecast)) == 3
@@ -267,7 +267,7 @@ assert np.corrcoef(arrived, by_line)[0, 1] > 0.8 and mean_error(arrived, by_line
 assert r2(arrived, train["tickets"].mean()) < r2(arrived, by_line) < 0
 
 # %% [markdown]
-# R² has one more trap. If the actual values are all the same, the rival is perfect, the formula divides by zero, and R² is **undefined**. scikit-learn prints a stand-in without telling you: 1 for perfect predictions, and 0 for any others, however good or bad.
+# R² has one more trap. If the actual values are all the same, the rival is perfect, the formula divides by zero, and R² is **undefined**. scikit-learn returns a stand-in without telling you: 1 for perfect predictions, and 0 for any others, however good or bad.
 
 # %%
 print(metrics.r2_score([5, 5, 5], [5, 5, 6]))
@@ -279,7 +279,7 @@ assert [metrics.r2_score([5, 5, 5], p) for p in ([5, 5, 5], [5, 5, 6], [900, 0, 
 # %% [markdown]
 # ## A score that is silently wrong
 #
-# Seven numbers can be stored as a flat **vector**, with the shape `(7,)`, or as a **column**, with the shape `(7, 1)`. A table with one column gives you the second.
+# Seven numbers can be stored as a flat **vector**, with the shape `(7,)`, or as a **column**, with the shape `(7, 1)`. Picking from a table with two pairs of brackets gives you a column.
 #
 # > **Predict first.** How many numbers do you get when you subtract a vector of seven from a column of seven?
 
@@ -362,7 +362,7 @@ assert crash.mean() > np.sort(crash)[-2]
 #
 # ## A fair baseline
 #
-# A **baseline** is a forecast so simple that any model ought to beat it. It must play by the model's rules, and learn from the training rows only. The training mean, {{25.32 = train["tickets"].mean()}} tickets, is a fair baseline. The test mean, {{37.59 = arrived.mean()}}, is not: nobody knew it in April. R²'s rival is a yardstick, not a forecast that you could have made.
+# A **baseline** is a forecast so simple that any model ought to beat it. It must play by the model's rules, and learn from the training rows only. The training mean, {{25.32 = train["tickets"].mean()}} tickets, is a fair baseline. The test mean, {{37.59 = arrived.mean()}}, is not: nobody knew it in April. R² compares you with the test mean, so it is no substitute for a baseline.
 
 # %% [markdown]
 # ### Your turn: set the bar
@@ -400,12 +400,13 @@ scoreboard = pd.DataFrame({
 scoreboard.round(2)
 
 # %% [markdown]
-# The median had the lowest MAE on the training days, yet the mean just beats it here: best in training is no promise. Both run more than 12 tickets low, because May and June were far busier than the average training day.
+# Of all constants, the median had the lowest MAE on the training days, yet the mean just beats it on the test days. Both run more than 12 tickets low, because May and June were far busier than the average training day.
 
 # %% proof=true
 assert np.isclose(fair_baseline_mae(train["tickets"], arrived), scoreboard.loc["training median", "MAE"])
 assert 0 < scoreboard.loc["training median", "MAE"] - scoreboard.loc["training mean", "MAE"] < 0.5
 assert (scoreboard["mean error"].iloc[:3] > 12).all()
+assert mae(train["tickets"], train["tickets"].median()) < mae(train["tickets"], train["tickets"].mean())
 assert scoreboard.loc["weekend line", "MAE"] - scoreboard.loc["weekend line", "mean error"] < 0.1
 assert scoreboard.loc["weekend line", "RMSE"] < 1.15 * scoreboard.loc["weekend line", "MAE"]
 
@@ -414,9 +415,9 @@ assert scoreboard.loc["weekend line", "RMSE"] < 1.15 * scoreboard.loc["weekend l
 #
 # The weekend line's mean error, {{12.45 = scoreboard.loc["weekend line", "mean error"]}}, is almost as large as its MAE, {{12.54 = scoreboard.loc["weekend line", "MAE"]}}. What does that tell you?
 #
-# - **a.** Its misses above and below mostly cancel out.
+# - **a.** It misses about equally often each way, so the misses cancel.
 # - **b.** It forecasts too many tickets, with hardly a miss the other way.
-# - **c.** A few huge misses make up most of its error.
+# - **c.** It is close on most days, with a few huge misses on the others.
 # - **d.** It forecasts too few tickets, with hardly a miss the other way.
 
 # %% exercise="lean_and_size"
@@ -446,7 +447,7 @@ assert [round(x) for x in (arrived.mean(), *scoreboard["MAE"].iloc[[0, 1, 3]])] 
 # |---|---|---|---|
 # | Mean error | Which way do we lean? | the target's | Misses cancel. |
 # | MAE | How large is the average miss? | the target's | One disaster can hide among good days. |
-# | MSE | What does least squares minimise? | the target's, squared | It is hard to picture. |
+# | MSE | What does linear regression minimise? | the target's, squared | It is hard to picture. |
 # | RMSE | How large, if big misses count extra? | the target's | One outlier can dominate it. |
 # | R² | How much better than the mean? | none | It can be negative, or undefined. |
 #
@@ -454,7 +455,7 @@ assert [round(x) for x in (arrived.mean(), *scoreboard["MAE"].iloc[[0, 1, 3]])] 
 # - Squared error aims at the mean, and absolute error at the median.
 # - Check that you have one residual for each row.
 #
-# Lesson 4 turns from a model's misses to its weights, and what they do and do not mean.
+# Lesson 4 turns from a model's misses to its slopes, or weights, and what they do and do not mean.
 
 # %%
 progress()

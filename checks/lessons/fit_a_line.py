@@ -127,6 +127,16 @@ lesson.exercise(
             lambda: lambda a, p: np.mean(a == p),
             "Rule 1 is broken: perfect predictions must get 0. With a loss, lower is better.",
         ),
+        Mistake(
+            "not combined",
+            lambda: lambda a, p: np.abs(a - p),
+            "This is one number for each row. Combine them into a single number.",
+        ),
+        Mistake(
+            "^ for a power",
+            lambda: lambda a, p: np.mean((a - p) ^ 2),
+            NOT_A_POWER,
+        ),
     ],
     takeaway="You have defined what a good fit means. Another loss may prefer another line.",
 )
@@ -193,6 +203,16 @@ lesson.exercise(
         Mistake(
             "^ for a power", lambda: lambda a, b, x, y: np.mean((y - a - b * x) ^ 2), NOT_A_POWER
         ),
+        Mistake(
+            "the students' data",
+            lambda: lambda a, b, x, y: np.mean((SCORES - a - b * HOURS) ** 2),
+            "This always scores the six students. Use `x` and `y`, not `hours` and `scores`.",
+        ),
+        Mistake(
+            "always divides by 6",
+            lambda: lambda a, b, x, y: np.sum((y - a - b * x) ** 2) / 6,
+            "This always divides by 6, but the function must work for any number of rows.",
+        ),
     ],
     takeaway="The data stays put, so the loss depends on just two numbers: intercept and slope.",
 )
@@ -225,6 +245,8 @@ lesson.exercise(
         lambda: lambda x, y: _through_the_means(x, y, np.cov(x, y)[0, 1] / np.var(x, ddof=1)),
         lambda: lambda x, y: list(np.polyfit(x, y, 1)[::-1].round(2)),
     ],
+    # Rounding is allowed, and the intercept's line comes after the slope's.
+    also_right=[lambda: lambda x, y: _through_the_means(x, y, line(x, y)[1].round(2))],
     hints=[
         "Start with two arrays: how far each `x` is from its mean, and the same for `y`.",
         "Each Σ is one `np.sum`. Multiply or square inside it, and divide the two sums last.",
@@ -266,6 +288,38 @@ lesson.exercise(
             lambda: lambda x, y: _through_the_means(y, x, line(x, y)[1]),
             "The slope is right. In the intercept, the two means have changed places.",
         ),
+        Mistake(
+            "feature and target swapped",
+            lambda: lambda x, y: line(y, x),
+            "This line predicts `x` from `y`. The feature is `x`.",
+        ),
+        Mistake(
+            "summed before multiplying",
+            lambda: lambda x, y: _through_the_means(x, y, 0.0),
+            "The slope comes to zero, because distances from a mean add up to nothing. Multiply "
+            "them row by row, inside one sum.",
+        ),
+        Mistake(
+            "summed before squaring",
+            lambda: (
+                lambda x, y: _through_the_means(
+                    x, y, np.sum((x - x.mean()) * y) / np.sum(x - x.mean()) ** 2
+                )
+            ),
+            "The bottom of the fraction comes to zero, because distances from a mean add up to "
+            "nothing. Square each one, inside the sum.",
+        ),
+        Mistake(
+            "sums left out",
+            lambda: lambda x, y: _through_the_means(x, y, (y - y.mean()) / (x - x.mean())),
+            "This has a slope for every row. The top and the bottom of the fraction each need "
+            "their own `np.sum`.",
+        ),
+        Mistake(
+            "^ for a power",
+            lambda: lambda x, y: (x - x.mean()) ^ 2,
+            NOT_A_POWER,
+        ),
     ],
     points=2,
     takeaway="That is linear regression, whole. Try `fit_by_formula(hours, scores)`.",
@@ -277,13 +331,14 @@ lesson.exercise(
     reference=lambda: line(HOURS, SCORES) @ [1, 8],
     hints=[
         "Which of the two numbers is the slope? Look at the first chart: what does an hour add?",
-        "The slope multiplies x to the power 1, the highest here, so it is `study_fit[0]`.",
+        "The slope goes with the highest power of the feature. Multiply it by the hours, "
+        "and add the other number.",
     ],
     mistakes=[
         Mistake(
             "slope and intercept swapped",
             lambda: line(HOURS, SCORES) @ [8, 1],
-            "That would be quite an exam. `np.polyfit` gives the slope first, then the intercept.",
+            "This is far above 100 marks. `np.polyfit` gives the slope first, then the intercept.",
         ),
         Mistake(
             "intercept left out",
@@ -348,6 +403,11 @@ lesson.exercise(
             lambda: line(SIZES, PRICES) @ [1000, 90_000],
             "This is in dollars. Leave it in thousands, as `prices` is.",
         ),
+        Mistake(
+            "average price a square metre",
+            lambda: PRICES.mean() / SIZES.mean() * 90,
+            "This uses the average price of a square metre, so it has no intercept. Fit a line.",
+        ),
     ],
     takeaway="There are sales on both sides of this flat: it is inside the training range.",
 )
@@ -388,6 +448,11 @@ lesson.exercise(
             lambda: np.abs(PRICES - line(SIZES, PRICES) @ [1, 90]).mean(),
             "This compares every sale with the price of the 90 m² flat. Predict each flat from "
             "its own size.",
+        ),
+        Mistake(
+            "the students' line",
+            lambda: np.abs(PRICES - np.polyval(line(HOURS, SCORES)[::-1], SIZES)).mean(),
+            "This scores the students' line. Use the line that you fitted to the flats.",
         ),
     ],
     takeaway="A close fit, but measured on the same four sales that chose the line.",
@@ -444,6 +509,17 @@ lesson.exercise(
             "always four rows",
             lambda: lambda x: np.column_stack([np.ones(4), x]),
             "The columns differ in length. Make as many ones as `x` has values, however many.",
+        ),
+        Mistake(
+            "x passed to np.ones",
+            lambda: lambda x: np.column_stack([np.ones(x), x]),
+            "The two columns do not have the same shape. `np.ones` wants the number of rows, not "
+            "the array itself.",
+        ),
+        Mistake(
+            "row numbers, not x",
+            lambda: lambda x: np.column_stack([np.ones(len(x)), np.arange(len(x))]),
+            "The second column counts 0, 1, 2 and so on. It should hold the values of `x`.",
         ),
     ],
     takeaway="To the computer, the intercept is just the coefficient of a column of ones.",
@@ -547,6 +623,11 @@ lesson.exercise(
             "all four results returned",
             lambda: lambda x, y: np.linalg.lstsq(np.vander(x, 3, increasing=True), y, rcond=None),
             "This is everything that `lstsq` returns. The coefficients are its first item, `[0]`.",
+        ),
+        Mistake(
+            "degree 1",
+            lambda: lambda x, y: np.polyfit(x, y, 1),
+            "This is still a straight line. A model with a square has degree 2.",
         ),
     ],
     points=2,

@@ -135,6 +135,11 @@ lesson.exercise(
             "This calls a method that numpy arrays lack. `.abs()` belongs to pandas: for an "
             "array, write `np.abs(...)`.",
         ),
+        Mistake(
+            "not averaged",
+            lambda: lambda a, p: np.abs(a - p),
+            "These are the sizes of the misses, one for each row. Now take their mean.",
+        ),
     ],
     takeaway="The MAE is the one to say aloud: on an average day, we miss by this much.",
 )
@@ -199,6 +204,11 @@ lesson.exercise(
             "^ for a power",
             lambda: lambda a, p: _with_root(np.mean((a - p) ^ 2)),
             NOT_A_POWER,
+        ),
+        Mistake(
+            "squared, not rooted",
+            lambda: lambda a, p: (mse(a, p), mse(a, p) ** 2),
+            "The MSE is right, but the second number is its square. Take its square root.",
         ),
     ],
     takeaway="The two always rank models alike, but only the RMSE is in the target's units.",
@@ -359,6 +369,17 @@ lesson.exercise(
             "This is the squared correlation, which would not notice if every prediction were "
             "far too high. Compare the two MSEs.",
         ),
+        Mistake(
+            "the mean, not its MSE",
+            lambda: lambda a, p: 1 - mse(a, p) / np.mean(a),
+            "The bottom of the fraction is the rival's prediction. It should be the MSE of that "
+            "prediction.",
+        ),
+        Mistake(
+            "RMSEs compared",
+            lambda: lambda a, p: 1 - (mse(a, p) / np.var(a)) ** 0.5,
+            "This compares two RMSEs. R² compares the MSEs, with no square root.",
+        ),
     ],
     points=2,
     takeaway="The units cancel in the fraction, so R² is the same in dollars as in cents.",
@@ -414,6 +435,11 @@ lesson.exercise(
             "scored on train",
             lambda: mse(train()["tickets"], _weekend_line(train(), train())) ** 0.5,
             "This is the RMSE on the training days. Score the line on the test days.",
+        ),
+        Mistake(
+            "the four-week forecast",
+            lambda: mse(arrived(), forecast()) ** 0.5,
+            "This is the RMSE of the four-week forecast. Score the weekend line's predictions.",
         ),
     ],
     takeaway="A target with two pairs of brackets makes `predict` return a column.",
@@ -536,9 +562,14 @@ lesson.exercise(
             lambda: lambda past, new: np.median(past),
             "This is the right constant. Now return how far the test rows lie from it.",
         ),
+        Mistake(
+            "median of the misses",
+            lambda: lambda past, new: np.median(np.abs(new - np.median(past))),
+            "The constant is right, but this is its middle miss. The MAE is still a mean.",
+        ),
     ],
     points=2,
-    takeaway="A model has earned its keep only when its test MAE is below this number.",
+    takeaway="A model is worth using only if its test MAE is below this number.",
 )
 
 lesson.choice(

@@ -105,8 +105,19 @@ lesson.exercise(
             lambda: np.abs(FARE - (4 + 1.8 * KM)),
             "The sizes are right, but a residual keeps its sign: negative below the line.",
         ),
+        Mistake(
+            "one prediction for all",
+            lambda: FARE - (4 + 1.8 * 12),
+            "Every fare is compared with the prediction for 12 km. Predict each ride from its own"
+            " distance, with the array `km`.",
+        ),
+        Mistake(
+            "added up",
+            lambda: np.sum(FARE - (4 + 1.8 * KM)),
+            "This is the total. Keep the six residuals apart, one for each ride.",
+        ),
     ],
-    takeaway="The guess is too high on short rides and too low on long ones: it is too flat.",
+    takeaway="The guess is too high on the three short rides and too low on the three long ones.",
 )
 
 lesson.choice(
@@ -185,6 +196,21 @@ lesson.exercise(
             lambda: lambda a, p: np.mean(_misses(a, p) ^ 2),
             "In Python `^` is not a power: it flips bits. Write a square as `** 2`.",
         ),
+        Mistake(
+            "only the prediction squared",
+            lambda: lambda a, p: np.mean(a - p**2),
+            "Only the prediction was squared. Put brackets round the whole residual.",
+        ),
+        Mistake(
+            "doubled, not squared",
+            lambda: lambda a, p: np.mean(_misses(a, p) * 2),
+            "One star doubles each residual. A square takes two: `** 2`.",
+        ),
+        Mistake(
+            "not averaged",
+            lambda: lambda a, p: _misses(a, p) ** 2,
+            "These are the squares, one for each value. Now take their mean.",
+        ),
     ],
     takeaway="Any line can now be given a score, and the lower score wins.",
 )
@@ -255,7 +281,8 @@ def _column_minus_row() -> Any:
 
 
 def _probe_days() -> Any:
-    return tickets().iloc[::17]
+    # The lesson also calls this column `weekend`.
+    return tickets().iloc[::17].assign(weekend=lambda days: days["is_weekend"])
 
 
 lesson.exercise(
@@ -264,6 +291,7 @@ lesson.exercise(
     reference=lambda: fitted(week(), ["is_weekend"]),
     forms=[
         lambda: LinearRegression().fit(week()[["is_weekend"]].to_numpy(), week()[["tickets"]]),
+        lambda: fitted(week().rename(columns={"is_weekend": "weekend"}), ["weekend"]),
         lambda: make_pipeline(StandardScaler(), LinearRegression()).fit(
             week()[["is_weekend"]], week()["tickets"]
         ),
@@ -292,6 +320,13 @@ lesson.exercise(
             "feature and target swapped",
             lambda: LinearRegression().fit(week()[["tickets"]], week()["is_weekend"]),
             "This predicts the weekend from the tickets. `fit` takes the features first.",
+        ),
+        Mistake(
+            "no intercept",
+            lambda: LinearRegression(fit_intercept=False).fit(
+                week()[["is_weekend"]], week()["tickets"]
+            ),
+            "With no intercept, this predicts 0 tickets on weekdays. Let the model fit one.",
         ),
     ],
     takeaway="Look at `week_model.intercept_` and `week_model.coef_`: it found 32 and −21.",
@@ -328,6 +363,17 @@ lesson.exercise(
             "nothing held back",
             lambda: tickets()[_RAW],
             "This is every day, so nothing is left to test on. Filter by `date`.",
+        ),
+        Mistake(
+            "the condition, not the rows",
+            lambda: tickets()["date"] < CUT_OFF,
+            "This is one value for each day, not a table. If it is your True or False condition, "
+            "put it inside `tickets[...]`.",
+        ),
+        Mistake(
+            "split by month number",
+            lambda: tickets()[tickets()["month"] < 5][_RAW],
+            "This keeps only January to April of each year. Compare `date`, not `month`.",
         ),
     ],
     takeaway="The model will learn from these days and be judged on the ones that follow.",
@@ -368,8 +414,23 @@ lesson.exercise(
             lambda: train()["tickets"].mean(),
             "This is the forecast itself. Now measure how far the test days lie from it.",
         ),
+        Mistake(
+            "the first week's mean",
+            lambda: (test()["tickets"] - week()["tickets"].mean()).abs().mean(),
+            "This forecast is the first week's mean. Take the mean of all of `train`.",
+        ),
+        Mistake(
+            "MSE",
+            lambda: ((test()["tickets"] - train()["tickets"].mean()) ** 2).mean(),
+            "This is the MSE. The MAE takes each residual's size, and squares nothing.",
+        ),
+        Mistake(
+            "RMSE",
+            lambda: ((test()["tickets"] - train()["tickets"].mean()) ** 2).mean() ** 0.5,
+            "This is the RMSE. The MAE needs no square and no root, only each residual's size.",
+        ),
     ],
-    takeaway="This is the baseline: a model that cannot beat it has learned nothing useful.",
+    takeaway="A model that cannot beat this score has learned nothing useful.",
 )
 
 
@@ -408,9 +469,26 @@ lesson.exercise(
             lambda: tickets()[SEASON],
             "This has a row for every day. Build it from `train`.",
         ),
+        Mistake(
+            "other columns kept",
+            lambda: pd.get_dummies(train()[_RAW], columns=["month"], dtype=int),
+            "A column of dates or text is still here. Pick out `is_weekend` and `month` first, "
+            "then make the dummies.",
+        ),
+        Mistake(
+            "built on the test days",
+            lambda: pd.get_dummies(test()[["is_weekend", "month"]], columns=["month"], dtype=int),
+            "These are the test days, which span only two months. Build the table from `train`.",
+        ),
     ],
     takeaway="Each month can now have a level of its own.",
 )
+
+
+def _random_split_mae() -> Any:
+    drawn = tickets().sample(n=61, random_state=0)
+    return residuals(drawn, tickets().drop(drawn.index)).abs().mean()
+
 
 lesson.exercise(
     "season_mae",
@@ -437,6 +515,17 @@ lesson.exercise(
             lambda: residuals(test(), train()).mean(),
             "The rows are right, but the residuals kept their signs. The MAE needs `.abs()`.",
         ),
+        Mistake(
+            "scored on all days",
+            lambda: residuals(tickets(), tickets()).abs().mean(),
+            "The model is now fitted and scored on every day. It needs one set of days to learn "
+            "from and another to be scored on.",
+        ),
+        Mistake(
+            "random split",
+            _random_split_mae,
+            "These test days were drawn at random. Keep May and June as the test days.",
+        ),
     ],
     takeaway="The honest score is worse than the colleague's, and it is the one to plan with.",
 )
@@ -447,7 +536,7 @@ lesson.exercise(
     reference=lambda: residuals(test(), train()).groupby(test()["month"]).mean(),
     hints=[
         "First make the residuals: the test tickets minus `season.predict(test[SEASON])`.",
-        "A Series can be grouped by another: `some_series.groupby(other_series).mean()`.",
+        "Then group that Series by the `month` column of `test`, and take the mean.",
     ],
     mistakes=[
         Mistake(
@@ -476,8 +565,24 @@ lesson.exercise(
             lambda: residuals(train(), train()).groupby(train()["month"]).mean(),
             "These are the twelve months of `train`. Use the days in `test`.",
         ),
+        Mistake(
+            "not grouped",
+            lambda: residuals(test(), train()).mean(),
+            "This is the mean of both months together. Group the residuals by month first.",
+        ),
+        Mistake(
+            "tickets, not residuals",
+            lambda: test().groupby("month")["tickets"].mean(),
+            "These are the mean tickets. Subtract the model's predictions before you group.",
+        ),
+        Mistake(
+            "months as a column",
+            lambda: residuals(test(), train()).groupby(test()["month"]).mean().reset_index(),
+            "This is a table of two columns. Keep only the mean residuals, with the months as "
+            "their labels.",
+        ),
     ],
-    takeaway="Both are well above zero: day after day, more tickets came than were forecast.",
+    takeaway="Both are well above zero: in each month, more tickets came than were forecast.",
 )
 
 lesson.choice(
@@ -541,6 +646,16 @@ lesson.exercise(
             lambda: lambda history: _recent_means(history) * 4,
             "These are each weekday's totals. Ask for the mean.",
         ),
+        Mistake(
+            "thirty days",
+            lambda: lambda history: _recent_means(history, 30),
+            "This keeps 30 days, so two weekdays are counted five times. Keep four whole weeks.",
+        ),
+        Mistake(
+            "not grouped",
+            lambda: lambda history: history.tail(28)["tickets"].mean(),
+            "This is one mean for all the days. Group them by `weekday` first.",
+        ),
     ],
     takeaway="That is a whole forecasting method, with nothing to fit.",
 )
@@ -554,7 +669,7 @@ lesson.exercise(
         lambda: LinearRegression().fit(train()[TREND].to_numpy(), train()["tickets"]),
     ],
     hints=[
-        "`SEASON` is an ordinary list of column names. You need that list and one name more.",
+        "`SEASON` is a list of column names. You need one name more, and `+` joins two lists.",
         "Fit a new `LinearRegression()` on those columns of `train`, with its `tickets`.",
     ],
     mistakes=[
@@ -582,6 +697,16 @@ lesson.exercise(
             "fitted on test",
             lambda: fitted(test(), TREND),
             "This model learned from the test days. Fit it on `train`.",
+        ),
+        Mistake(
+            "weekend left out",
+            lambda: fitted(train(), [*MONTHS, "days"]),
+            "`is_weekend` has gone missing. `SEASON` holds it as well as the months.",
+        ),
+        Mistake(
+            "target among the features",
+            lambda: fitted(train(), [*TREND, "tickets"]),
+            "`tickets` is among the features, so the model just copies it. Leave it out.",
         ),
     ],
     points=2,
@@ -620,6 +745,11 @@ lesson.exercise(
             "growth over all training days",
             lambda: _weight("days", train()) * len(train()),
             "This is the growth over the whole training period, which is longer than a year.",
+        ),
+        Mistake(
+            "intercept added",
+            lambda: fitted(train(), TREND).intercept_ + _weight("days", train()) * 365,
+            "Both days get the intercept, so it drops out of the difference between them.",
         ),
     ],
     takeaway="A slope always has units: here, daily tickets for each day that passes.",
