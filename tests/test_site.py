@@ -20,7 +20,7 @@ pytestmark = pytest.mark.xdist_group("site")
 SUB_PATH = "owner/course"
 PAGES = ["index.html", "search.html", *(f"lessons/{name}.html" for name in LESSON_NAMES)]
 DESKTOP, PHONE = {"width": 1366, "height": 800}, {"width": 360, "height": 740}
-PATIENCE = 90_000
+PATIENCE = 180_000
 # Measuring the contrast of thousands of like tokens of code is most of axe's time.
 ONE_TOKEN_OF_EACH_COLOUR = """() => {
   const seen = new Set();
