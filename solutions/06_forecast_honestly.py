@@ -28,16 +28,16 @@ use_chart_style()
 # %% [markdown]
 # The help desk belongs to a made-up garden shop, and the data is synthetic (from Nextia Learning, CC0): one row a day, from July 2024 to June 2026.
 #
-# The **season model** knows `is_weekend` and has a 0/1 column for each month. The **trend model** also has a clock, `days`.
+# The **season model** knows `is_weekend` and has a 0/1 column for each month. The **trend model** also has `days`, the days since the first row. `SEASON` and `TREND` list their columns.
 
 # %%
 daily = pd.read_csv("data/daily_tickets.csv", parse_dates=["date"])
 dummies = pd.get_dummies(daily["month"], prefix="month", dtype=int)
-tickets = daily.assign(period=daily["date"].dt.strftime("%Y-%m"), days=daily.index).join(dummies)
+all_days = daily.assign(period=daily["date"].dt.strftime("%Y-%m"), days=daily.index).join(dummies)
 
 SEASON = ["is_weekend", *dummies.columns]
 TREND = [*SEASON, "days"]
-tickets[["date", "period", "weekday", "is_weekend", "days", "tickets"]].head(3)
+all_days[["date", "period", "weekday", "is_weekend", "days", "tickets"]].head(3)
 
 # %% [markdown]
 # ## Seal the test
@@ -64,8 +64,8 @@ def hold_out(table, n_days):
 # If you did lesson 1, you have seen the sealed months, and the idea of a trend came from them. For you this is a rehearsal: at work, seal the test before you look at anything.
 
 # %%
-known = tickets[tickets["period"] < "2026-05"]
-validation = known[known["period"] >= "2025-08"]
+known = all_days[all_days["period"] < "2026-05"].copy()
+validation = known[known["period"] >= "2025-08"].copy()
 VALIDATION_MONTHS = list(validation["period"].unique())
 
 print(len(validation), "validation days in", len(VALIDATION_MONTHS), "months")
@@ -73,12 +73,14 @@ print(len(validation), "validation days in", len(VALIDATION_MONTHS), "months")
 # %% [markdown]
 # ## Set the bar
 #
-# A **baseline** is a forecast with nothing to fit. A seasonal one copies the matching day of an earlier week or year. We score forecasts by the **MAE**, the average size of a residual, where residual = actual − predicted.
+# A **baseline** is a simple forecast that a model has to beat. A seasonal one copies the matching day of an earlier week or year. We score forecasts by the **MAE**, the average size of a residual, where residual = actual − predicted.
 
 # %% [markdown]
 # ### Your turn: the same day last year
 #
-# Forecast each day with the tickets of as near a year earlier as you can get *on the same day of the week*. `known["tickets"].shift(n)` gives each row the count from `n` rows before it. What is that forecast's MAE on the validation days?
+# Forecast each day by copying the count from *the same day of the week*, as near to a year earlier as you can get. What is that forecast's MAE on the validation days?
+#
+# `known["tickets"].shift(n)` gives each row the count from `n` rows before it.
 
 # %% exercise="last_year_mae"
 a_year_ago = ...
@@ -99,7 +101,7 @@ fig, ax = plt.subplots(figsize=(7, 3))
 first_days = validation.groupby("period")["days"].min()
 ax.barh(first_days.index, first_days, color="#c8c8c8", label="Learn")
 ax.barh(first_days.index, validation.groupby("period").size(), left=first_days, label="Forecast")
-ax.axvspan(len(known), len(tickets), facecolor="white", edgecolor="C1", hatch="//", label="Sealed")
+ax.axvspan(len(known), len(all_days), facecolor="white", edgecolor="C1", hatch="//", label="Sealed")
 ax.set(xlabel="Days since 1 July 2024", ylabel="Month forecast", ylim=(8.6, -0.6))
 ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
 ax.grid(False)
@@ -125,7 +127,7 @@ def backtest_month(table, month):
 ### END SOLUTION
 
 # %% [markdown]
-# Now write every forecast in one shape: a function of the `history` and of the `future` days. The loop takes `tickets` out of `future`, so that no forecast can read its own answer there.
+# From here on, every forecast is a function of the `history` and of the `future` days, and `backtest` runs it for each month in turn. It takes `tickets` out of `future`, so that no forecast can read its own answer there.
 
 # %%
 def backtest(forecast, table=known, months=VALIDATION_MONTHS):
@@ -151,7 +153,7 @@ def four_weeks(history, future):
     return future["weekday"].map(history.tail(28).groupby("weekday")["tickets"].mean())
 
 # %% [markdown]
-# The second baseline, `four_weeks`, expects each Monday to be like the last four Mondays, and so on.
+# `last_year` is the baseline that you scored. A second one, `four_weeks`, expects each Monday to be like the last four Mondays, and so on.
 #
 # > **Predict first.** Will the trend model beat both baselines on average? Will it be best in every month?
 
@@ -182,11 +184,11 @@ assert np.allclose(backtest_month(known, "2025-11"), replay["forecast"][replay["
 # %% [markdown]
 # ## Leakage
 #
-# A colleague adds a feature, the mean of the latest seven days' tickets, and the backtest improves.
+# A colleague adds a feature, the mean of the latest seven days' tickets, and the backtest improves. `rolling(7).mean()` averages each row with the six before it.
 
 # %%
 def mae_with(feature):
-    table = known.assign(level=feature).dropna()
+    table = known.assign(level=feature).dropna(subset="level")
     return backtest(regression([*TREND, "level"]), table)["residual"].abs().mean()
 
 
@@ -228,7 +230,7 @@ hasty = regression(["is_weekend", "days"])(winter, spring)
 spring[["date", "weekday", "tickets"]].assign(forecast=hasty).nsmallest(3, "forecast").round({"forecast": 1})
 
 # %% [markdown]
-# It promises fewer than no tickets on {{6 = (hasty < 0).sum()}} days. `np.maximum(forecast, 0)` puts a floor under a forecast, and since no count is negative, that can only shrink a miss. But treat it as an alarm too: this model has followed a passing slope much too far.
+# It forecasts a negative count on {{6 = (hasty < 0).sum()}} days. `np.maximum(forecast, 0)` puts a floor under a forecast, and since no count is negative, that can only shrink a miss. But treat it as an alarm too: this model has followed a passing slope much too far.
 #
 # ## How far off might it be?
 #
@@ -241,7 +243,7 @@ assert (spring["tickets"] - np.maximum(hasty, 0)).mean() > 10
 # %% [markdown]
 # ### Your turn: the middle 80%
 #
-# Find the two values between which the middle 80% of `replay["residual"]` lie, the lower one first. `some_series.quantile(1 / 4)` is the value with a quarter of the series below it.
+# Find the two values between which the middle 80% of `replay["residual"]` lie, the lower one first. A **quantile** finds such a value: `some_series.quantile(1 / 4)` has a quarter of the series below it.
 
 # %% exercise="interval_ends"
 interval_ends = ...
@@ -250,16 +252,21 @@ interval_ends = replay["residual"].quantile([0.1, 0.9])
 ### END SOLUTION
 
 # %% [markdown]
-# Add those two to a forecast, and you have its interval.
+# Add those two to a forecast, and you have its interval. We call them `below` and `above`.
 #
 # A **confidence interval** answers another question: how well do we know the *mean* for days of this kind? To see it, refit the model on days drawn at random from `known`, with repeats allowed, and watch its forecast for one Wednesday in May move. This is called a **bootstrap**.
 
-# %%
+# %% collapse=true
+#@title Our own copy of the two ends
 below, above = np.percentile(replay["residual"], [10, 90])
+
+# %% proof=true
+in_training = known["tickets"] - regression(TREND)(known, known)
+assert np.ptp(np.percentile(in_training, [10, 90])) < above - below
 
 # %%
 X, y = known[TREND].to_numpy(), known["tickets"].to_numpy()
-wednesday = tickets.loc[tickets["date"] == "2026-05-13", TREND].to_numpy()
+wednesday = all_days.loc[all_days["date"] == "2026-05-13", TREND].to_numpy()
 point = LinearRegression().fit(X, y).predict(wednesday)[0]
 
 draws = np.random.default_rng(0).integers(len(y), size=(200, len(y)))
@@ -293,7 +300,7 @@ two_intervals = "b"
 # %% [markdown]
 # ## From forecast to rota
 #
-# One agent handles 6 tickets a day. A ticket left unanswered costs the shop 4 dollars in goodwill. Room for a ticket that never comes costs 1 dollar in wages. So it may pay to book for the forecast plus a **margin**.
+# One agent handles 6 tickets a day. A ticket left unanswered costs the shop 4 dollars in goodwill: the **short cost**. Room for a ticket that never comes costs 1 dollar in wages: the **spare cost**. So it may pay to book for the forecast plus a **margin**.
 #
 # > **Predict first.** Which margin is cheapest: none, a few tickets, or enough for the worst day? What if both mistakes cost the same?
 
@@ -329,6 +336,8 @@ explore(draw_costs, short_cost=(1, 12, 1))
 # Room for one more ticket saves 4 dollars on a day that runs over, and wastes 1 on a day that does not. It pays until just one day in five runs over. So a good margin is a quantile of the residuals, at the level
 #
 # $$\frac{\text{short cost}}{\text{short cost} + \text{spare cost}}$$
+#
+# Here that rule gives a margin of {{3.9 = replay["residual"].quantile(0.8)}} tickets, close to the bottom of the valley.
 
 # %% proof=true
 for cost in range(1, 13):
@@ -340,7 +349,7 @@ for cost in range(1, 13):
 #
 # Write `plan_agents`. It gets an array of forecasts, an array of past residuals and the two costs. It returns the number of agents for each forecast.
 #
-# Add the margin that the costs call for, allow 6 tickets an agent, and round to the nearest whole agent. Whatever the forecast says, at least one agent must come in.
+# Add the margin that the costs call for, allow 6 tickets an agent, and round to the nearest whole agent. Whatever the forecast says, at least one agent must come in. An array has no `.quantile`, so use `np.quantile(values, level)`.
 
 # %% exercise="plan_agents"
 def plan_agents(forecasts, residuals, short_cost, spare_cost):
@@ -359,7 +368,7 @@ def plan_agents(forecasts, residuals, short_cost, spare_cost):
 # > **Predict first.** On how many of the 61 days will the 80% interval hold?
 
 # %%
-sealed = backtest(regression(TREND), tickets, ["2026-05", "2026-06"])
+sealed = backtest(regression(TREND), all_days, ["2026-05", "2026-06"])
 test = sealed.assign(low=sealed["forecast"] + below, high=sealed["forecast"] + above)
 
 print(f"Test MAE: {test['residual'].abs().mean():.2f} tickets a day")
@@ -418,7 +427,7 @@ spread_chart.set(xlabel="Forecast (tickets a day)", ylabel="Residual (tickets a 
 # The margin did help. The rota cost {{9.28 = daily_cost(plan_agents(test["forecast"], replay["residual"], 4, 1), test["tickets"])}} dollars a day in the test, against {{13.44 = daily_cost(np.rint(test["forecast"] / 6), test["tickets"])}} with no margin.
 
 # %% proof=true
-assert tickets.groupby("month")["tickets"].mean().nlargest(2).index.sort_values().tolist() == [5, 6]
+assert all_days.groupby("month")["tickets"].mean().nlargest(2).index.sort_values().tolist() == [5, 6]
 assert daily_cost(plan_agents(test["forecast"], replay["residual"], 4, 1), test["tickets"]) < daily_cost(np.rint(test["forecast"] / 6), test["tickets"])
 
 # %% [markdown]
@@ -440,7 +449,7 @@ second_look = "c"
 # %% [markdown]
 # ## When the world changes
 #
-# A model goes stale when the world moves away from its training days. This is **drift**. The usual cure is **retraining**, which our routine does every month. To try it hard, imagine that on 1 February a chatbot starts to answer half of the tickets.
+# A model goes stale when the world moves away from its training days. This is **drift**. The usual cure is **retraining**, which our routine does every month. To see whether that is enough, imagine that on 1 February a chatbot starts to answer half of the tickets.
 #
 # > **Predict first.** Which recovers sooner: the retrained trend model, or the four-week baseline?
 
@@ -471,18 +480,19 @@ plt.show()
 # %% proof=true
 assert chatbot["period"][shocked["Retrained"].rolling(14).mean().abs().gt(7).idxmax()] == "2026-02"
 assert (monthly.loc["2026-02"] > 10).all()
+assert backtest(last_year, chatbot, ["2026-03"])["residual"].mean() < -2 * monthly.loc["2026-03", "Four weeks"]
 assert (monthly.loc["2026-03":, "Four weeks"] < monthly.loc["2026-03":, "Retrained"] / 2).all()
 assert (shocked["Retrained"].groupby(chatbot["period"]).mean()["2026-02":] < -7).all()
 
 # %% [markdown]
 # ### Your turn: the alarm has rung
 #
-# It is the end of February, and you know that the chatbot is here to stay. What should the March rota rest on?
+# It is the end of February, and the chatbot is here to stay. Until you have rebuilt the model, you need a **fallback**. What should the March rota rest on?
 #
-# - **a.** The four-week baseline, while you teach the model about the change.
+# - **a.** The four-week baseline, although it lost in the backtest.
 # - **b.** The trend model, retrained as usual, since it won the backtest.
 # - **c.** The trend model, with a wider interval to allow for the chatbot.
-# - **d.** The trend model, retrained with February left out as a freak.
+# - **d.** The last-year baseline, since it needs no retraining at all.
 
 # %% exercise="after_the_alarm"
 after_the_alarm = ...
@@ -505,7 +515,7 @@ after_the_alarm = "a"
 # - A feature may use only what is known when the forecast is made.
 # - A prediction interval is for one day, a confidence interval for a mean. Measure coverage, and report what you find.
 # - When two mistakes cost different amounts, plan for a quantile. Never plan for an impossible count.
-# - Watch the residuals, retrain, and keep a simple **fallback** ready.
+# - Watch the residuals, retrain, and keep a simple fallback ready.
 #
 # In lesson 7 you take these habits to real measurements.
 

@@ -32,9 +32,13 @@ use_chart_style()
 # The file runs to 2001, but we leave everything from 1990 on unread: it is the test for your own forecast. We add two clocks: `year` with its fraction, and `t`, the years since the start of 1970.
 
 # %%
-weeks = pd.read_csv("data/co2.csv", parse_dates=["date"]).query("date < '1990-01-01'")
-clock = weeks["date"].dt.year + (weeks["date"].dt.day_of_year - 1) / 365.25
-record = weeks.assign(year=clock, t=clock - 1970)
+def read_record():
+    weeks = pd.read_csv("data/co2.csv", parse_dates=["date"]).query("date < '1990-01-01'")
+    year = weeks["date"].dt.year + (weeks["date"].dt.day_of_year - 1) / 365.25
+    return weeks.assign(year=year, t=year - 1970)
+
+
+record = read_record()
 record.iloc[4:9]
 
 # %%
@@ -66,13 +70,16 @@ gaps_per_year = record["co2"].isna().groupby(record["date"].dt.year).sum()
 #
 # Models will learn from the years before 1980. The 1980s are for **validation**: comparing models on years that they have not seen.
 
+# %% proof=true
+assert gaps_per_year.loc[:1969].sum() > 0.8 * gaps_per_year.sum()
+
 # %%
-early = record[record["year"] < 1980]
+early = read_record().query("year < 1980")
 
 # %% [markdown]
 # ### Your turn: find the bug
 #
-# A colleague fitted a straight line to `early`, to see how many ppm it rises in a year. `fit` refused the NaNs, so they made the error go away. Their slope is far steeper than the chart. Fix it.
+# A colleague fitted a straight line to `early`, to see how many ppm it rises in a year. `fit` refused the NaNs, so they made the error go away. They get {{3.5 = np.polyfit(early["t"], early["co2"].fillna(0), 1)[0]}} ppm a year, far steeper than the chart. Fix it.
 
 # %% exercise="rise_per_year"
 usable = early.fillna(0)
@@ -83,7 +90,7 @@ rise_per_year = LinearRegression().fit(usable[["t"]], usable["co2"]).coef_[0]
 ### END SOLUTION
 
 # %% proof=true
-assert np.polyfit(early["t"], early["co2"].fillna(0), 1)[0] > 2 * rise_per_year
+assert np.polyfit(early["t"], early["co2"].fillna(0), 1)[0] > 3 * rise_per_year
 
 # %% [markdown]
 # ## What a straight line misses
@@ -91,8 +98,8 @@ assert np.polyfit(early["t"], early["co2"].fillna(0), 1)[0] > 2 * rise_per_year
 # From here on, `train` and `validation` hold measured weeks only.
 
 # %%
-measured = record[record["co2"].notna()]
-train, validation = measured[measured["year"] < 1980], measured[measured["year"] >= 1980]
+measured = read_record().dropna()
+train, validation = measured.query("year < 1980").copy(), measured.query("year >= 1980").copy()
 line = LinearRegression().fit(train[["t"]], train["co2"])
 
 # %%
@@ -140,15 +147,15 @@ assert (by_year.loc[1958:1961] > 0).all() and (by_year.loc[1965:1972] < 0).all()
 # %% [markdown]
 # ## A season made of waves
 #
-# Northern plants take in CO₂ as they grow in summer, and it returns to the air in winter. Twelve month columns would draw that as a staircase. A smooth cycle needs just two: sin(2π × t) and cos(2π × t), which each repeat once a year.
+# Northern plants take in CO₂ as they grow in summer, and it returns to the air in winter. A 0/1 column for each month would draw that as a staircase. A smooth cycle needs just two columns: sin(2π × t) and cos(2π × t), which each repeat once a year.
 #
 # > **Predict first.** The sine peaks in April and the cosine in January. Can a mix of the two peak in May?
 #
-# Move the two slopes until the wave fits the dots as well as it can.
+# The sliders set the two columns' slopes. Move them until the wave fits the dots as well as it can.
 
 # %% collapse=true
 #@title The line's mean residual through the year, and a wave to fit to it
-leftover = train["co2"] - line.predict(train[["t"]])
+leftover = train["co2"] - np.polyval(np.polyfit(train["t"], train["co2"], 1), train["t"])
 cycle = train.assign(part=train["t"] % 1, ppm=leftover).groupby(train["t"] % 1 // (1 / 24))[["part", "ppm"]].mean()
 
 
@@ -207,10 +214,10 @@ train, validation = with_waves(train), with_waves(validation)
 # %%
 STRAIGHT = ["t", *WAVES]
 straight = LinearRegression().fit(train[STRAIGHT], train["co2"])
+straight_misses = validation["co2"] - straight.predict(validation[STRAIGHT])
 
-for name, rows in [("Training", train), ("Validation", validation)]:
-    residuals = rows["co2"] - straight.predict(rows[STRAIGHT])
-    print(f"{name} MAE: {residuals.abs().mean():.2f} ppm")
+print(f"Training MAE: {(train['co2'] - straight.predict(train[STRAIGHT])).abs().mean():.2f} ppm")
+print(f"Validation MAE: {straight_misses.abs().mean():.2f} ppm")
 
 # %% [markdown]
 # ## A trend that bends
@@ -250,7 +257,6 @@ bent_slopes = pd.Series(bent.coef_, index=["t", "t_squared", *WAVES])
 
 # %% collapse=true
 #@title The residuals of both models in the 1980s
-straight_misses = validation["co2"] - straight.predict(validation[STRAIGHT])
 bent_misses = validation["co2"] - bent.predict(powers_and_waves(validation, 2))
 
 fig, ax = plt.subplots(figsize=(7, 2.8))
@@ -262,7 +268,7 @@ ax.legend(loc="upper left", markerscale=3)
 plt.show()
 
 # %% [markdown]
-# *Chart: the straight model's residuals climb from about {{2 = straight_misses[validation["year"] < 1981].mean()}} ppm in 1980 to about {{7 = straight_misses[validation["year"] >= 1989].mean()}} in 1989. The bent model's stay near zero.*
+# *Chart: the straight model's residuals climb from about {{2 = straight_misses[validation["year"] < 1981].mean()}} ppm in 1980 to about {{7 = straight_misses[validation["year"] >= 1989].mean()}} in 1989. The bent model's stay within about {{2 = bent_misses.abs().max()}} ppm of zero.*
 #
 # One column cuts the validation MAE from {{4.27 = straight_misses.abs().mean()}} to {{0.56 = bent_misses.abs().mean()}} ppm. The price is that no single slope is "the rise per year" any more.
 
@@ -288,7 +294,7 @@ assert 1.7 < rise_in_1989 / rise_per_year < 2.2
 #
 # If t² helps, why not t³ and t⁴? The highest power is the trend's **degree**. And if ten years went so well, why not fifty? Predicting beyond the data is called **extrapolation**.
 #
-# > **Predict first.** Trends of degree 2, 3 and 4 fit the training years almost equally well. How far apart will they be in 2030: 1 ppm, 10 or 100?
+# > **Predict first.** Trends of degree 2, 3 and 4 fit the training years almost equally well. How far apart will they be in 2030: 5 ppm, 50 or 500?
 
 # %% [markdown]
 # ### Your turn: ask four trends
@@ -316,13 +322,13 @@ def trend_until(degree, learn_until):
 def draw_trend(ax, degree=3, learn_until=1980):
     yearly = measured.groupby(measured["date"].dt.year)[["year", "co2"]].mean()
     years = np.linspace(1958, 2030, 200)
-    ax.axvspan(1958, learn_until, color="#f0f0f0", zorder=0, label="Learned from")
+    ax.axvspan(1958, learn_until, color="#e4e4e4", zorder=0, label="Learned from")
     ax.plot(yearly["year"], yearly["co2"], "o", markersize=3, label="Yearly mean")
     ax.plot(years, trend_until(degree, learn_until)(years), label=f"Degree {degree}")
     ax.plot(years, trend_until(2, 1980)(years), "--", label="Degree 2, until 1980")
     ax.set(xlabel="Year", ylabel="CO₂ (ppm)", ylim=(250, 500))
     ax.set_title(f"Forecast for 2030: {trend_until(degree, learn_until)(2030):,.0f} ppm")
-    ax.legend(loc="upper left")
+    ax.legend(loc="upper left", frameon=True, framealpha=1)
 
 
 explore(draw_trend, degree=(1, 5, 1), learn_until=(1970, 1990, 1))
@@ -341,10 +347,10 @@ assert np.ptp([trend_until(3, until)(2030) for until in range(1970, 1991)]) > 10
 # %% [markdown]
 # ### Your turn: which one do you believe?
 #
-# What do these trends tell you about CO₂ in 2030?
+# Which conclusion about 2030 do these trends support?
 #
 # - **a.** Degree 4 is the best guide, since it fits the training years best.
-# - **b.** Little, since the answer depends on a shape that we chose.
+# - **b.** The degree decides the figure, since the data allows several.
 # - **c.** Degree 2 can be trusted, since it was right about the 1980s.
 # - **d.** The mean of the four is safe, since their errors will cancel.
 
@@ -390,7 +396,7 @@ assert (round(np.mean(baseline_maes), 2), round(overshoot, 1)) == (2.81, 3.6), (
 def rehearse(forecast):
     maes = {}
     for start in [1975, 1980, 1985]:
-        history = record[record["year"] < start]
+        history = read_record().query("year < @start")
         future = measured[(measured["year"] >= start) & (measured["year"] < start + 5)]
         predicted = forecast(history, future.drop(columns="co2"))
         maes[f"from {start}"] = np.abs(future["co2"].to_numpy() - np.ravel(predicted)).mean()
@@ -418,13 +424,13 @@ assert (rehearse(baseline) < rehearse(stays_level)).all()
 # %% [markdown]
 # ### Your turn: beat the baseline
 #
-# Write `forecast_co2`, by any method that you like.
+# Write `forecast_co2`, by any method that you like. You may type in a steady rate of rise, but a trend that changes with the date must be learned from `history`.
 #
-# - `history` is a table like `record`, gaps and all, that ends where the forecast starts. Learn from it, and not from the notebook's tables or the file.
+# - `history` is a table like `record`, gaps and all, that ends where the forecast starts. Learn from it alone: not from the file, or from the notebook's tables and fitted models. The check also tries altered histories, to see that you do.
 # - `future` has the `date`, `year` and `t` of the weeks to forecast.
 # - Return one value in ppm for each row of `future`, in order.
 #
-# Any honest forecast that scores below the baseline passes. For a challenge, ask whether the oldest years help or hinder.
+# Any honest forecast passes if its score, to 2 decimals, is below the baseline's. For a challenge, ask whether the oldest years help or hinder.
 
 # %% exercise="forecast_co2"
 def forecast_co2(history, future):

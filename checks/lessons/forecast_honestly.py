@@ -1,7 +1,7 @@
 """Lesson 6: backtests, leakage, intervals and a rota for the help desk."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -98,7 +98,7 @@ lesson.exercise(
         lambda: lambda t, n: (t.head(-n), t.nlargest(n, "date").reset_index(drop=True)),
     ],
     hints=[
-        "Try `hold_out(tickets, 5)[1]` and read the dates. Could a real forecast have learned "
+        "Try `hold_out(all_days, 5)[1]` and read the dates. Could a real forecast have learned "
         "from the days around them?",
         "Every held-out day must come after every day that is learned from. Slice the table by "
         "position, or look up what `train_test_split` does by default.",
@@ -136,6 +136,12 @@ lesson.exercise(
             "This learns from `n_days` rows and holds out all the rest. Count from the end.",
         ),
         Mistake(
+            "labels taken for positions",
+            lambda: lambda t, n: (t.loc[: len(t) - n - 1], t.loc[len(t) - n :]),
+            "The first table is empty. The row labels and `days` need not start at 0, so cut by "
+            "position, with `iloc`.",
+        ),
+        Mistake(
             "rows of another table",
             lambda: lambda t, n: _hold_out(tickets().head(len(t)), n),
             "These are not the rows that the function was given. Split `table` itself.",
@@ -164,6 +170,21 @@ lesson.exercise(
             "365 days back",
             lambda: _copied_misses(365).abs().mean(),
             "365 days is not a whole number of weeks, so each Monday gets a Sunday's count.",
+        ),
+        Mistake(
+            "365 days back, on all known days",
+            lambda: _copied_misses(365, start="2024").abs().mean(),
+            "365 days is not a whole number of weeks. And score the days of `validation` alone.",
+        ),
+        Mistake(
+            "a week too far back",
+            lambda: _copied_misses(371).abs().mean(),
+            "The day of the week is right, but another number of weeks comes nearer to a year.",
+        ),
+        Mistake(
+            "a week too recent",
+            lambda: _copied_misses(357).abs().mean(),
+            "The day of the week is right, but this stops more than a week short of a year.",
         ),
         Mistake(
             "last week, not last year",
@@ -287,7 +308,7 @@ lesson.exercise(
         ),
     ],
     points=2,
-    takeaway="The check rewrote the future, and your forecasts did not move. That is honesty.",
+    takeaway="The check rewrote the future, and your forecasts did not move, so they never saw it.",
 )
 
 _LEADS = (1, 10)
@@ -406,11 +427,17 @@ def _ends(*levels: float) -> Any:
     return np.quantile(replay()["residual"], levels)
 
 
+def _counted_ends(neighbour: str) -> Any:
+    return replay()["residual"].quantile([0.1, 0.9], interpolation=neighbour)
+
+
 lesson.exercise(
     "interval_ends",
     Values(decimals=2),
     reference=lambda: _ends(0.1, 0.9),
     forms=[lambda: replay()["residual"].quantile([0.1, 0.9])],
+    # Counting along the sorted residuals gives a neighbour of the interpolated value.
+    also_right=[partial(_counted_ends, neighbour) for neighbour in ("lower", "nearest", "higher")],
     hints=[
         "If 80% of the residuals lie in the middle, what share is left on each side?",
         "`quantile` also takes a list of two shares, each counted up from the lowest residual.",
@@ -425,6 +452,16 @@ lesson.exercise(
             "middle 90%",
             lambda: _ends(0.05, 0.95),
             "These hold the middle 90% of the residuals. The task asks for 80%.",
+        ),
+        Mistake(
+            "middle half",
+            lambda: _ends(0.25, 0.75),
+            "These hold the middle half of the residuals. The task asks for 80%.",
+        ),
+        Mistake(
+            "forecasts, not residuals",
+            lambda: replay()["forecast"].quantile([0.1, 0.9]),
+            "These are quantiles of the forecasts. Use the column of residuals.",
         ),
         Mistake(
             "lowest 80%",
@@ -525,6 +562,16 @@ lesson.exercise(
             "share given as a percentile",
             lambda: _planner(lambda short, spare: short / (short + spare) / 100),
             "`np.percentile` counts from 0 to 100. For a level from 0 to 1, use `np.quantile`.",
+        ),
+        Mistake(
+            "margin typed in",
+            lambda: lambda f, *rest: _planner(level=None)(f + 5, *rest),
+            "This always adds the chart's margin. Work it out from the residuals and the costs.",
+        ),
+        Mistake(
+            "max of an array",
+            lambda: lambda *case: max(_planner()(*case), 1),
+            "Python's `max` and `if` cannot handle a whole array. `np.maximum` can.",
         ),
         Mistake(
             "level used as the margin",
@@ -691,8 +738,7 @@ lesson.choice(
         "retraining alone leaves the forecasts far too high.",
         "c": "The misses are not just larger: they lean one way. A wider interval would still be "
         "centred on the wrong level.",
-        "d": "February is the only month that shows the new level. Without it the model knows "
-        "nothing of the change.",
+        "d": "It copies days from before the chatbot, so it would run too high for a whole year.",
     },
 )
 

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
 from sklearn.tree import DecisionTreeRegressor
 
 from checks.authoring import Features, Function, Lesson, Mistake, Number, Plot, Points, Values
@@ -91,6 +93,21 @@ lesson.exercise(
             "This finds no gaps. NaN equals nothing, not even NaN, so `==` cannot find it.",
         ),
         Mistake(
+            "gaps skipped by count",
+            lambda: _gaps(before(1990)).sum().loc[lambda counts: counts > 0] * 0,
+            "These are the right years, but `count` skips NaN. `size` counts every row.",
+        ),
+        Mistake(
+            "years rounded",
+            lambda: before(1990)["co2"].isna().groupby(before(1990)["year"].round()).sum(),
+            "Rounding moves the second half of each year into the next. Use the date's own year.",
+        ),
+        Mistake(
+            "labelled by dates",
+            lambda: before(1990).set_index("date")["co2"].isna().resample("YE").sum(),
+            "The counts are right, but their labels are dates. Label them with whole years.",
+        ),
+        Mistake(
             "grouped by fractional year",
             lambda: before(1990)["co2"].isna().groupby(before(1990)["year"]).sum(),
             "`year` has a fraction, so every week is a group of its own. Group by whole years.",
@@ -142,7 +159,7 @@ lesson.exercise(
             "This is the intercept, the line's level in 1970. The rise per year is its slope.",
         ),
     ],
-    takeaway="A zero is a measurement. A few dozen false ones had more than doubled the slope.",
+    takeaway="A zero is a measurement. A few dozen false ones had more than tripled the slope.",
 )
 
 
@@ -261,8 +278,13 @@ lesson.exercise(
             "Each wave is a row here. Stand them up as columns, with one row for each time.",
         ),
     ],
-    takeaway="Four columns draw a smooth season that twelve month columns could only step through.",
+    takeaway="Four columns draw a smooth season that a column for each month could not.",
 )
+
+
+def _learned_from_all_products(history: Any, future: Any) -> Any:
+    model = make_pipeline(PolynomialFeatures(2), LinearRegression())
+    return model.fit(features(history, (1,)), history["co2"]).predict(features(future, (1,)))
 
 
 def _with_year_squared() -> Any:
@@ -299,6 +321,11 @@ lesson.exercise(
             "square in place of t",
             lambda: forecast(train(), validation(), (2,)),
             "With the square alone, the trend must be flat in 1970. Keep `t` beside it.",
+        ),
+        Mistake(
+            "waves squared too",
+            lambda: _learned_from_all_products(train(), validation()),
+            "This squares the waves too, and multiplies the columns in pairs. Square `t` alone.",
         ),
         Mistake(
             "fitted on validation",
@@ -406,6 +433,11 @@ lesson.exercise(
             "These are for 2020. `t` counts from 1970, not from the end of the training years.",
         ),
         Mistake(
+            "counted from 2000",
+            lambda: _trends_at(30, train()),
+            "These are for the year 2000. `t` counts from 1970.",
+        ),
+        Mistake(
             "degrees 0 to 3",
             lambda: _trends_at(60, train(), (0, 1, 2, 3)),
             "These are degrees 0 to 3: `range(4)` starts at 0.",
@@ -455,6 +487,8 @@ lesson.written(
 
 _LIFT = 25
 _FAR = 10
+# Two forecasts climb alike if they differ by fewer ppm than this over the five years.
+_SAME_RISE = 0.4
 # Even a smooth curve fitted to the test weeks themselves misses them by more than this.
 _TOO_GOOD = 0.2
 
@@ -472,7 +506,13 @@ def _forecast_cases() -> dict[str, tuple[Any, Any]]:
     }
     history, future = next(iter(cases.values()))
     lifted = history.assign(co2=history["co2"] + _LIFT)
-    return {**cases, "a history with more CO₂ throughout": (lifted, future)}
+    tilt = history["year"] - STARTS[0]
+    return {
+        **cases,
+        "a history with more CO₂ throughout": (lifted, future),
+        "a history that rises faster": (history.assign(co2=history["co2"] + tilt), future),
+        "a history that rises more slowly": (history.assign(co2=history["co2"] - tilt), future),
+    }
 
 
 def _maes(results: list[Any]) -> list[float]:
@@ -483,25 +523,45 @@ def _maes(results: list[Any]) -> list[float]:
 @cache
 def _bar() -> float:
     baseline = [forecast(*case, (1,)) for case in _forecast_cases().values()]
-    return float(np.mean(_maes(baseline)))
+    return _score(baseline)
+
+
+def _score(results: list[Any]) -> float:
+    """Rounded as the task states it, so that the baseline cannot beat itself by a rounding."""
+    return round(float(np.mean(_maes(results))), 2)
+
+
+def _climb(forecasts: Any) -> float:
+    return float(forecasts[-52:].mean() - forecasts[:52].mean())
+
+
+def _trend_from_elsewhere(tests: list[Any], tilted: list[Any]) -> bool:
+    """A fixed rate is an honest guess. One that suits each test, whatever the history, is not."""
+    climbs = [_climb(got) for got in tests]
+    # Tilted both ways, since an honest rate with a cap or a floor follows only one.
+    ignores_history = all(abs(_climb(got) - climbs[0]) < _SAME_RISE / 10 for got in tilted)
+    return ignores_history and max(climbs) - min(climbs) > _SAME_RISE
 
 
 def _honest_and_better(results: list[Any]) -> str | None:
+    *tests, lifted, faster, slower = results
     maes = _maes(results)
     if np.mean(maes) > _FAR:
         return "far from the data"
     # Loose, since a model of log CO₂, or one with some randomness, follows the lift only roughly.
-    if abs(np.mean(results[-1] - results[0]) - _LIFT) > _LIFT / 3:
+    if abs(np.mean(lifted - tests[0]) - _LIFT) > _LIFT / 3:
         return "not learned from history"
     if min(maes) < _TOO_GOOD:
         return "future looked up"
-    if np.mean(maes) < _bar() - 1e-6:
+    if _trend_from_elsewhere(tests, [faster, slower]):
+        return "trend not learned from history"
+    if _score(tests) < _bar():
         return None
-    if np.mean(maes) < _bar() + 1e-6:
+    if _score(tests) == _bar():
         return "the baseline itself"
-    if all(got[-52:].mean() - got[:52].mean() < 1 for got in results):
+    if all(_climb(got) < 1 for got in tests):
         return "no rise"
-    if all(np.std(np.diff(got[::13], n=2)) < 1 for got in results):
+    if all(np.std(np.diff(got[::13], n=2)) < 1 for got in tests):
         return "no season"
     return "baseline not beaten"
 
@@ -523,6 +583,22 @@ def _learned_by(model: Any, powers: tuple[int, ...]) -> Any:
     )
 
 
+def _anchored(history: Any, future: Any) -> Any:
+    last_year = history.tail(52)
+    offset = (last_year["co2"] - forecast(weeks(), last_year, (1, 2))).mean()
+    return forecast(weeks(), future, (1, 2)) + offset
+
+
+def _by_percent(history: Any, future: Any) -> Any:
+    last_year = history.tail(52)
+    return last_year["co2"].mean() * 1.004 ** (future["t"] - last_year["t"].mean())
+
+
+def _at_a_capped_rate(history: Any, future: Any) -> Any:
+    rate = np.clip(history["co2"].diff(52).tail(156).mean(), 1, 1.6)
+    return history["co2"].tail(52).mean() + rate * (future["t"] - history["t"].tail(52).mean())
+
+
 def _looked_up(history: Any, future: Any) -> Any:
     offset = history["co2"].iloc[-1] - weeks()["co2"][history.index[-1]]
     return weeks()["co2"][future.index] + offset
@@ -538,6 +614,8 @@ lesson.exercise(
         lambda: lambda h, f: np.exp(forecast(h.assign(co2=np.log(h["co2"])), f, (1, 2))),
         lambda: _learned_by(Ridge(), (1, 2)),
         lambda: _by_hand,
+        lambda: _by_percent,
+        lambda: _at_a_capped_rate,
     ],
     hints=[
         "Inside the function: deal with the gaps, build the same features for both tables, fit "
@@ -554,6 +632,13 @@ lesson.exercise(
             "notebook's tables or the file, and not with a model that was fitted earlier.",
         ),
         Mistake(
+            "trend not learned from history",
+            lambda: _anchored,
+            "The check changed how fast `history` rises, and your forecasts rose just as before. "
+            "So their trend comes from another table, an earlier model or a typed-in curve. "
+            "Learn it from `history`, inside the function.",
+        ),
+        Mistake(
             "future looked up",
             lambda: _looked_up,
             "This matches the weeks to come more closely than any forecast could. It must be "
@@ -562,7 +647,7 @@ lesson.exercise(
         Mistake(
             "the baseline itself",
             lambda: lambda h, f: forecast(h, f, (1,)),
-            "This is the baseline itself, so it ties. What did its residuals say was missing?",
+            "This only ties with the baseline. What did its residuals say was missing?",
         ),
         Mistake(
             "far from the data",
@@ -591,6 +676,11 @@ lesson.exercise(
             "gaps left in",
             lambda: lambda h, f: fitted(h, (1, 2)).predict(features(f, (1, 2))),
             "`history` has gaps, and `fit` refuses a NaN. Deal with them inside the function.",
+        ),
+        Mistake(
+            "history predicted, gaps and all",
+            lambda: lambda h, f: forecast(h, h, (1, 2)),
+            "These are predictions for every week of `history`. Predict the rows of `future`.",
         ),
         Mistake(
             "history predicted",
