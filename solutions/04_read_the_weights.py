@@ -205,7 +205,7 @@ flat_weights.round()
 # %% [markdown]
 # > **Predict first.** The sauna has the largest weight. Does it do the most to make one flat dearer than another?
 #
-# You cannot tell yet: kronor per sauna and kronor per kilometre are different units. A fairer step for each feature is its **standard deviation**, roughly how far it tends to lie from its own mean. In pandas that is `.std()`.
+# You cannot tell yet: kronor per sauna and kronor per kilometre are different units. A fairer step for each feature is its **standard deviation** (SD), roughly how far it tends to lie from its own mean. In pandas that is `.std()`.
 
 # %% [markdown]
 # ### Your turn: compare like with like
@@ -265,7 +265,7 @@ assert np.allclose(300 * twice["km"] + twin_weight * twice["metres"], -120 * twi
 # %% [markdown]
 # An exact copy is easy to mend: drop it. Near copies are harder, and real data is full of them.
 #
-# These are James Longley's figures for the United States from 1947 to 1962 (public domain). We will predict `employed`, in thousands of people, from prices, national output (`gnp`), population and the year. A **correlation** near 1 means that two columns rise in step.
+# These are James Longley's figures for the United States from 1947 to 1962 (public domain). We will predict `employed`, in thousands of people, from the level of prices, national output (`gnp`), population and the year. A **correlation** near 1 means that two columns rise in step.
 
 # %%
 longley = pd.read_csv("data/longley.csv")
@@ -294,6 +294,7 @@ assert fit_weights(scaled, employed)["population"] < 0 < economy["population"].c
 # %% collapse=true
 #@title A helper that refits without one year
 def draw_refit(axes, left_out=1962):
+    scaled = (economy - economy.mean()) / economy.std()
     kept = longley["year"] != left_out
     full = LinearRegression().fit(scaled, employed)
     refit = LinearRegression().fit(scaled[kept], employed[kept])
@@ -389,7 +390,8 @@ assert (ridge_weights > 0).all()
 # %% collapse=true
 #@title A helper that draws the weights of all 16 refits
 def ridge_refits(alpha):
-    features, target = scaled.to_numpy(), employed.to_numpy()
+    features = ((economy - economy.mean()) / economy.std()).to_numpy()
+    target = employed.to_numpy()
     weights, misses = [], []
     for row in range(16):
         model = Ridge(alpha=alpha).fit(np.delete(features, row, axis=0), np.delete(target, row))
@@ -405,7 +407,7 @@ def draw_ridge(ax, alpha=1.0):
     ax.scatter(plain, rows - 0.15, marker="x", label="Least squares")
     ax.scatter(steadied, rows + 0.15, alpha=0.6, label=f"Ridge, alpha {alpha:.2f}")
     ax.axvline(0, color="black", linewidth=0.8)
-    ax.set_yticks(range(4), scaled.columns)
+    ax.set_yticks(range(4), economy.columns)
     ax.set(xlabel="Weight (thousand jobs per standard deviation)", ylabel="Feature")
     ax.set_title(f"MAE in thousand jobs: least squares {plain_mae:.0f}, ridge {steadied_mae:.0f}")
     ax.legend(loc="upper right")

@@ -279,7 +279,7 @@ engel_plot = ax
 #
 # ### Your turn: how hard does it pull?
 #
-# Find the household that `food_line` misses by the most, in either direction. Refit without it. What is the new slope? Give one number, to 3 decimals or more.
+# Find the household that `food_line` misses by the most, in either direction. Fit a new line without it. What is its slope? Give one number, to 3 decimals or more.
 
 # %% exercise="slope_without_outlier"
 slope_without_outlier = ...
@@ -300,6 +300,7 @@ assert worst == engel["income"].idxmax()
 # The fan says that misses grow with the prediction, as if households differed by a *percentage*. Logarithms turn equal percentages into equal steps, so fit log food to log income.
 
 # %%
+engel = pd.read_csv("data/engel.csv")  # Afresh, with every household
 logs = np.log(engel)
 log_line = LinearRegression().fit(logs[["income"]], logs["food"])
 
@@ -459,7 +460,7 @@ print("Fitted on all the rows:     ", SimpleImputer().fit(train_kg + test_kg).tr
 # %% [markdown]
 # ### Your turn: stop the leak
 #
-# This function fills gaps, rescales and fits `Ridge`, a line whose weights are shrunk a little. Both tables have `km` and `kg`; only `train` has `minutes`. Keep the three steps and their settings, but let them learn from `train` alone. Return one unrounded prediction for each row of `test`.
+# This function fills gaps, rescales and fits `Ridge`, a line whose weights are shrunk a little. Both tables have `km` and `kg`; only `train` has `minutes`. Keep the three steps, their order and their settings, but let them learn from `train` alone. Return one unrounded prediction for each row of `test`.
 #
 # The check calls it with different test rows. A row's prediction must not depend on the rows beside it.
 

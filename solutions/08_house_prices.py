@@ -40,14 +40,14 @@ homes.iloc[::600]
 # The agent will price future sales from past ones, so split by time before you look any further. Models learn from 2006 to 2008, the **training set**. You compare them on 2009, the **validation set**. The **test set**, 2010, stays shut until the end.
 
 # %%
-train = homes[homes["year_sold"] <= 2008]
-valid = homes[homes["year_sold"] == 2009]
+train = homes[homes["year_sold"] <= 2008].copy()
+valid = homes[homes["year_sold"] == 2009].copy()
 print(len(train), "training sales and", len(valid), "validation sales")
 
 # %% [markdown]
 # ### Your turn: set the bar
 #
-# Agents have a rule of thumb: estimate = rate × `living_area`. For the rate, work out each training home's price per square foot, and take the median. What is the rule's **MAE**, the average size of its misses, on `valid`? Answer in dollars, unrounded or to the nearest dollar.
+# Agents have a rule of thumb: estimate = rate × `living_area`. For the rate, work out each training home's price per square foot, and take the median, the middle value. What is the rule's **MAE**, the average size of its misses, on `valid`? Answer in dollars, unrounded or to the nearest dollar.
 
 # %% exercise="thumb_mae"
 thumb_mae = ...
@@ -57,7 +57,7 @@ thumb_mae = (valid["price"] - rate * valid["living_area"]).abs().mean()
 ### END SOLUTION
 
 # %% proof=true
-assert len(homes) == 2930 and 40_000 < thumb_mae < 45_000
+assert homes.shape == (2930, 12) and 40_000 < thumb_mae < 45_000
 
 # %% [markdown]
 # A miss of 20,000 dollars is a disaster on a cottage and a detail on a mansion. So measure each **residual**, actual − predicted, against the price as well:
@@ -66,7 +66,7 @@ assert len(homes) == 2930 and 40_000 < thumb_mae < 45_000
 #
 # ### Your turn: a score in per cent
 #
-# Write `typical_miss`. It gets two arrays of prices, and returns the median size of the percentage errors, signs dropped: 12 for 12%. From here on, leave numbers unrounded or round them to 2 decimals.
+# Write `typical_miss`. It gets two Series of prices, and returns the median size of the percentage errors, signs dropped: 12 for 12%. From here on, leave numbers unrounded or round them to 2 decimals.
 
 # %% exercise="typical_miss"
 def typical_miss(actual, predicted):
@@ -145,6 +145,7 @@ assert 0.8 < size_slope < 1 and half_larger < 50
 log_estimates = size_model.predict(np.log(valid[["living_area"]]))
 gaps = np.log(valid["price"]) - log_estimates
 size_mae = np.exp(gaps.abs().mean())
+size_mae
 ### BEGIN SOLUTION
 log_estimates = size_model.predict(np.log(valid[["living_area"]]))
 gaps = valid["price"] - np.exp(log_estimates)
@@ -204,17 +205,19 @@ def matching_dummies(known, new):
 ### END SOLUTION
 
 # %% [markdown]
-# scikit-learn's `OneHotEncoder` does that job. Below, a column transformer takes the log of one column and the dummies of another. A **pipeline** joins it to the regression, so that both learn from the training rows alone. Call this the **location model**.
+# scikit-learn's `OneHotEncoder` does that job. Below, a **column transformer** takes the log of one column and the dummies of another. A **pipeline** joins it to the regression, so that both learn from the training rows alone. Call this the **location model**.
 
 # %%
-prepare = make_column_transformer(
-    (FunctionTransformer(np.log, feature_names_out="one-to-one"), ["living_area"]),
-    (OneHotEncoder(handle_unknown="ignore", sparse_output=False), ["neighbourhood"]),
-    verbose_feature_names_out=False,
-)
-location_model = make_pipeline(prepare, LinearRegression()).fit(train, np.log(train["price"]))
+location_model = make_pipeline(
+    make_column_transformer(
+        (FunctionTransformer(np.log, feature_names_out="one-to-one"), ["living_area"]),
+        (OneHotEncoder(handle_unknown="ignore", sparse_output=False), ["neighbourhood"]),
+        verbose_feature_names_out=False,
+    ),
+    LinearRegression(),
+).fit(train, np.log(train["price"]))
 
-slopes = pd.Series(location_model[-1].coef_, index=prepare.get_feature_names_out())
+slopes = pd.Series(location_model[-1].coef_, index=location_model[0].get_feature_names_out())
 slopes[["neighbourhood_Old_Town", "neighbourhood_Stone_Brook"]].round(4)
 
 # %% [markdown]
@@ -368,9 +371,11 @@ for year in (2008, 2009):
 # %% [markdown]
 # ### Your turn: beat the baseline
 #
-# Write `value_homes`. It gets `sold`, a table like `homes`, and `for_sale`, the same without `price`. It returns an estimate in dollars for each row of `for_sale`, in order.
+# Write `value_homes`. It gets `sold`, a table with the twelve original columns of `homes`, and `for_sale`, the same without `price`. It returns an estimate in dollars for each row of `for_sale`, in order.
 #
-# Any method passes if its MAE is at least 1% below the baseline's in both 2008 and 2009: try `rehearse(value_homes, 2009)`. It must learn from `sold` alone, and the check also tries it in a market with other prices. For a real challenge, get under 20,000 dollars in both years.
+# Any method passes if its MAE is at least 1% below the baseline's in both 2008 and 2009: try `rehearse(value_homes, 2009)`. For a real challenge, get under 20,000 dollars in both years.
+#
+# All that it knows about prices must come from `sold`. So make any new feature, such as a neighbourhood's mean price, inside the function: `homes` and `train` hold prices that it should predict. The check also tries it in made-up markets.
 
 # %% exercise="value_homes"
 def value_homes(sold, for_sale):

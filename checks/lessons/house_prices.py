@@ -14,7 +14,7 @@ lesson = Lesson(data=["ames.csv"])
 
 NUMBERS = ["year_built", "condition", "basement_area", "bedrooms", "fireplaces", "garage_cars"]
 YEARS = (2008, 2009)
-SLUMP = 0.5
+TWIN_SALES, TWIN_OFFERS = 3, 8
 
 
 @cache
@@ -96,6 +96,11 @@ lesson.exercise(
             "This rate comes from the prices that it is meant to predict. Take it from `train`.",
         ),
         Mistake(
+            "the rate alone",
+            lambda: _rates(train()).median(),
+            "This is the rate. Now price the homes in `valid` with it, and measure the misses.",
+        ),
+        Mistake(
             "rate from all years",
             lambda: _thumb_mae(_rates(homes()).median(), valid()),
             "This rate has seen 2009 and 2010. Take it from `train` alone.",
@@ -137,7 +142,8 @@ def _errors(actual: Any, predicted: Any) -> Any:
 
 
 def _price_pair(rows: Any) -> tuple[Any, Any]:
-    return rows["price"].to_numpy(), 118.5 * rows["living_area"].to_numpy()
+    rows = rows.reset_index(drop=True)
+    return rows["price"], 118.5 * rows["living_area"]
 
 
 lesson.exercise(
@@ -150,9 +156,12 @@ lesson.exercise(
         Number(decimals=2),
     ),
     reference=lambda: lambda a, p: np.median(np.abs(_errors(a, p))),
-    forms=[lambda: lambda a, p: round(100 * pd.Series(p / a - 1).abs().median(), 2)],
+    forms=[
+        lambda: lambda a, p: round(100 * (p / a - 1).abs().median(), 2),
+        lambda: lambda a, p: np.median([abs(_errors(a[i], p[i])) for i in range(len(a))]),
+    ],
     hints=[
-        "Work out every home's percentage error first. The formula works on whole arrays.",
+        "Work out every home's percentage error first. The formula works on a whole Series.",
         "`np.abs` drops the signs and `np.median` finds the middle value. Which comes first?",
     ],
     mistakes=[
@@ -280,6 +289,16 @@ lesson.exercise(
             "log undone on the residuals",
             lambda: np.exp(_log_residuals(valid()).abs()).mean(),
             "`np.exp` of a log residual is a ratio, not dollars. Undo the log before subtracting.",
+        ),
+        Mistake(
+            "log undone on signed residuals",
+            lambda: np.exp(_log_residuals(valid())).mean(),
+            "`np.exp(gaps)` is each price over its estimate. Undo the log before subtracting.",
+        ),
+        Mistake(
+            "signs kept",
+            lambda: (valid()["price"] - _size_estimates(valid())).mean(),
+            "The misses are in dollars now, but they cancel. Take absolute values first.",
         ),
         Mistake(
             "log undone twice",
@@ -450,6 +469,11 @@ lesson.exercise(
             "This is how far Old Town lies below Stone Brook. Start from Old Town.",
         ),
         Mistake(
+            "factors subtracted",
+            lambda: 100 * np.subtract(*np.exp(_printed_slopes())),
+            "This subtracts one factor from another. Take the gap in logs first, then `np.exp`.",
+        ),
+        Mistake(
             "one slope alone",
             lambda: 100 * np.expm1(_printed_slopes()[0]),
             "This uses Stone Brook's slope alone. Old Town has a slope too: take the gap.",
@@ -575,10 +599,69 @@ lesson.choice(
 )
 
 
+def _market_shift(rows: Any) -> Any:
+    """Another market's log prices, less those of Ames: all fall, and small homes the most."""
+    return np.log(0.8) + 0.25 * np.log(rows["living_area"].to_numpy() / 1500)
+
+
+@cache
+def _twins() -> Any:
+    """Neighbourhoods from cheap to dear, with what the full table says of their prices."""
+    logs = np.log(pd.DataFrame({"price": homes()["price"], "rate": _rates(homes())}))
+    groups = logs.groupby(homes()["neighbourhood"])
+    levels = groups.mean()[groups.size() >= TWIN_SALES + TWIN_OFFERS].sort_values("price")
+    return levels.iloc[::2]
+
+
+def _twin_market() -> tuple[Any, Any]:
+    """The twins all get the same sales and the same offers, so `sold` cannot tell them apart."""
+    sold = before(YEARS[0])
+    ordinary = sold[(sold["sale"] == "Normal") & sold["price"].between(130_000, 220_000)]
+    pattern = ordinary.iloc[::50].head(TWIN_SALES + TWIN_OFFERS)
+    copies = [
+        # Each keeps labels of its own rows, so that a look-up by label shows too.
+        pattern.assign(neighbourhood=name).set_axis(
+            homes().index[homes()["neighbourhood"] == name][: len(pattern)]
+        )
+        for name in _twins().index
+    ]
+    others = sold[~sold["neighbourhood"].isin(_twins().index)]
+    sales = pd.concat([others, *(each.iloc[:TWIN_SALES] for each in copies)])
+    offers = pd.concat([each.iloc[TWIN_SALES:] for each in copies])
+    return sales.sort_index(), offers.drop(columns="price").assign(year_sold=YEARS[0])
+
+
 def _markets() -> dict[str, tuple[Any, Any]]:
     markets = {f"the sales of {y}": (before(y), during(y).drop(columns="price")) for y in YEARS}
     sold, for_sale = markets[f"the sales of {YEARS[0]}"]
-    return {**markets, "a cheaper market": (sold.assign(price=SLUMP * sold["price"]), for_sale)}
+    cheaper = sold.assign(price=(sold["price"] * np.exp(_market_shift(sold))).round().astype(int))
+    return {
+        **markets,
+        "a cheaper market": (cheaper, for_sale),
+        "neighbourhoods with few sales": _twin_market(),
+    }
+
+
+def _log_dollars(estimates: Any) -> Any:
+    """A line fitted in dollars can go below zero."""
+    return np.log(np.maximum(estimates, 10_000))
+
+
+def _follows_the_market(ordinary: Any, cheaper: Any) -> bool:
+    shift, moved = _market_shift(during(YEARS[0])), _log_dollars(cheaper) - _log_dollars(ordinary)
+    return bool(
+        np.median(moved) / np.median(shift) > 0.85 and np.polyfit(shift, moved, 1)[0] > 0.25
+    )
+
+
+def _knows_the_twins(estimates: Any) -> bool:
+    """Whether the estimates rank the twins by their real prices, which `sold` did not show."""
+    levels = _log_dollars(estimates).reshape(len(_twins()), -1).mean(axis=1)
+    steps = np.diff(np.sort(levels))
+    # Spare the noise of a random fit, and a tier or two of streets picked by local knowledge.
+    if steps.sum() < 0.03 or (steps > 0.03 * steps.sum()).sum() < 3:
+        return False
+    return any(np.corrcoef(levels, real)[0, 1] > 0.85 for real in _twins().to_numpy().T)
 
 
 @cache
@@ -587,19 +670,21 @@ def _baseline_mae(year: int) -> Any:
 
 
 def _judge_valuations(estimates: list[Any]) -> str | None:
-    ordinary, *_, cheaper = estimates
+    ordinary, *_, cheaper, twins = estimates
     if np.median(ordinary) < 100:
         return "left in logs"
     shares = [mae(during(y), e) / _baseline_mae(y) for y, e in zip(YEARS, estimates, strict=False)]
     # No column explains so much: forests and boosted trees stop at about two thirds.
     if min(shares) < 0.4:
         return "prices looked up"
-    if not 0.85 < np.median(cheaper) / np.median(ordinary) / SLUMP < 1.15:
-        return "not learned from sold"
-    if max(shares) <= 0.99:
-        return None
     if max(shares) > 2:
         return "far off"
+    if not _follows_the_market(ordinary, cheaper):
+        return "not learned from sold"
+    if _knows_the_twins(twins):
+        return "feature from the full table"
+    if max(shares) <= 0.99:
+        return None
     return "one year only" if min(shares) <= 0.99 else "baseline not beaten"
 
 
@@ -611,6 +696,16 @@ def _by_neighbours(sold: Any, for_sale: Any) -> Any:
     return _rates(sold).to_numpy()[nearest].mean(axis=1) * for_sale["living_area"]
 
 
+def _by_local_mean(sold: Any, for_sale: Any, source: Any = None) -> Any:
+    """With each neighbourhood's mean price, in `source` or else in `sold`, as a feature."""
+    means = (sold if source is None else source).groupby("neighbourhood")["price"].mean()
+    old, new = (
+        rows.assign(local=np.log(rows["neighbourhood"].map(means).fillna(means.mean())))
+        for rows in (sold, for_sale)
+    )
+    return estimate(old, new, numbers=[*NUMBERS, "local"])
+
+
 lesson.exercise(
     "value_homes",
     Function(_markets, Values()),
@@ -620,6 +715,7 @@ lesson.exercise(
         lambda: partial(by_location, numbers=["year_built"]),
         lambda: partial(estimate, numbers=NUMBERS, regression=Ridge),
         lambda: _by_neighbours,
+        lambda: _by_local_mean,
     ],
     hints=[
         "Start from the location model's recipe, fitted on `sold` inside your function. Which "
@@ -644,6 +740,13 @@ lesson.exercise(
             lambda: lambda sold, for_sale: by_everything(homes(), for_sale),
             "When the prices in `sold` changed, your estimates did not keep up. Fit inside the "
             "function on `sold`, not on `homes` or `train`, and use no model fitted earlier.",
+        ),
+        Mistake(
+            "feature from the full table",
+            lambda: partial(_by_local_mean, source=homes()),
+            "Your function knows which neighbourhoods are dear even when `sold` does not show it. "
+            "A mean or a model made from `homes` or `train` holds prices that it should predict. "
+            "Work out every such feature inside the function, from `sold`.",
         ),
         Mistake(
             "far off",

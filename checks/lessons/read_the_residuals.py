@@ -371,13 +371,17 @@ def _degree_cases() -> dict[str, tuple[Any, ...]]:
             [9, 1, 2, 3],
         ),
         "a crop that rises steadily": (*_plots(3, lambda d: 20 + 2 * d), [1, 2, 8]),
+        "a close call": (*_plots(46, lambda d: 20 + 3 * d - 0.12 * d**2), [1, 2, 4]),
     }
 
 
+def _crop_misses(train: Any, scored: Any, degrees: list[int]) -> Any:
+    curves = {d: np.polynomial.Polynomial.fit(train["dose"], train["crop"], d) for d in degrees}
+    return pd.DataFrame({d: scored["crop"] - curve(scored["dose"]) for d, curve in curves.items()})
+
+
 def _rmses(train: Any, scored: Any, degrees: list[int]) -> Any:
-    curves = (np.polynomial.Polynomial.fit(train["dose"], train["crop"], d) for d in degrees)
-    errors = [np.mean((scored["crop"] - curve(scored["dose"])) ** 2) ** 0.5 for curve in curves]
-    return pd.Series(errors, index=degrees)
+    return (_crop_misses(train, scored, degrees) ** 2).mean() ** 0.5
 
 
 def _best_by_r2(train: Any, held_out: Any, degrees: list[int]) -> int:
@@ -403,6 +407,11 @@ lesson.exercise(
             lambda: lambda t, h, d: _rmses(t, t, d).idxmin(),
             "This always picks the highest degree, as happens when a model is scored on rows "
             "that it was fitted on. Fit on `train` alone and score on `held_out`.",
+        ),
+        Mistake(
+            "chosen by MAE",
+            lambda: lambda t, h, d: _crop_misses(t, h, d).abs().mean().idxmin(),
+            "This picks the lowest MAE, which can favour another degree. Square the residuals.",
         ),
         Mistake(
             "tables swapped",
@@ -608,7 +617,9 @@ def _energy_rule(results: list[Any]) -> str | None:
     days, *_ = unseen = [new for _, new in _energy_trials().values()]
     misses = [new["kwh"].to_numpy() - got for new, got in zip(unseen, results, strict=True)]
     here, there, cold = (np.abs(each).mean() for each in misses)
-    if np.allclose(results[0], results[1]):
+    # A random fit never repeats itself exactly, but it does not move with the centre either.
+    unmoved = here < ENERGY_BAR and np.mean(results[1] - results[0]) < ENERGY_BAR
+    if unmoved or np.allclose(results[0], results[1]):
         return "train ignored"
     # The cold days are among the first trial's. The margin allows for models with random fits.
     if cold > ENERGY_BAR + np.abs(misses[0][days["temp"] < 10]).mean():
@@ -661,7 +672,7 @@ lesson.exercise(
         Mistake(
             "train ignored",
             lambda: lambda train, new: _energy()(_centre()[:300], new),
-            "Two different centres got the same predictions. Fit inside the function, on the "
+            "Your predictions did not change with the centre. Fit inside the function, on the "
             "`train` that it is given, and not on `centre`.",
         ),
         Mistake(

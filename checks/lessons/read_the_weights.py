@@ -198,6 +198,17 @@ lesson.exercise(
             "they change from call to call.",
         ),
         Mistake(
+            "two columns, three weights",
+            lambda: lambda t, i, w: t["rent"] - i - t[["bedrooms", "km"]] @ w,
+            "This works only when the features are `bedrooms` and `km`. Pick the columns that "
+            "`weights.index` names.",
+        ),
+        Mistake(
+            "every column used",
+            lambda: lambda t, i, w: t["rent"] - i - t @ w,
+            "`@` needs exactly one column for each weight. Pick them from `table` first.",
+        ),
+        Mistake(
             "the agent's weights",
             lambda: lambda t, i, w: t["rent"] - i - 250 * t["bedrooms"] + 120 * t["km"],
             "This always uses the agent's weights. Use the `weights` that the function is given.",
@@ -226,6 +237,11 @@ lesson.exercise(
             "mean, not total",
             lambda: (_street_misses() ** 2).mean(),
             "This is the mean of the squared residuals. The task asks for their sum.",
+        ),
+        Mistake(
+            "root taken",
+            lambda: (_street_misses() ** 2).mean() ** 0.5,
+            "This is the root of the mean square. The task asks for the plain sum of the squares.",
         ),
         Mistake(
             "not squared",
@@ -264,6 +280,7 @@ lesson.exercise(
     reference=lambda: _flat_weights() * flats()[FLAT].std(),
     also_right=[
         lambda: _flat_weights() * flats()[FLAT].std(ddof=0),
+        lambda: (_flat_weights() * flats()[FLAT].std()).astype(int),
         lambda: _flat_weights().round() * flats()[FLAT].std(),
         lambda: _flat_weights().round() * flats()[FLAT].std(ddof=0),
     ],
@@ -295,6 +312,16 @@ lesson.exercise(
             "This uses each feature's mean. What sets flats apart is how much a feature varies.",
         ),
         Mistake(
+            "variance, not spread",
+            lambda: _flat_weights() * flats()[FLAT].var(),
+            "This uses the variance, which is the standard deviation squared.",
+        ),
+        Mistake(
+            "weights alone",
+            _flat_weights,
+            "These are the changes for a step of 1. Each feature needs a step of its own size.",
+        ),
+        Mistake(
             "spreads alone",
             lambda: flats()[FLAT].std(),
             "These are the steps themselves. Use the weights to turn them into kronor.",
@@ -323,6 +350,11 @@ lesson.exercise(
             "That is what `metres` must take off over a whole kilometre. Its weight is per metre.",
         ),
         Mistake(
+            "weights added",
+            lambda: (300 - 120) / 1000,
+            "With this, both columns raise the rent. Together they must take 120 off a kilometre.",
+        ),
+        Mistake(
             "only cancels",
             lambda: -300 / 1000,
             "This cancels the +300 and leaves distance with no effect. Rent must still fall.",
@@ -342,6 +374,10 @@ def _swing_cases() -> dict[str, tuple[Any, ...]]:
     return {
         "six flats": (first[["bedrooms", "km"]], first["rent"]),
         "seven other flats": (later[["km", "bedrooms"]], later["rent"]),
+        "a column that does not matter": (
+            first[["km"]].assign(floor=[2, 5, 1, 4, 3, 6]),
+            first["rent"] - 250 * first["bedrooms"],
+        ),
     }
 
 
@@ -382,6 +418,11 @@ lesson.exercise(
             "standard deviation",
             lambda: _swings(lambda refits: refits.std()),
             "This is the standard deviation of the weights. A swing is highest minus lowest.",
+        ),
+        Mistake(
+            "signs dropped",
+            lambda: _swings(lambda refits: refits.abs().max() - refits.abs().min()),
+            "This compares the sizes of the weights. Keep the signs: a weight can cross zero.",
         ),
         Mistake(
             "highest alone",
