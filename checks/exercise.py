@@ -31,7 +31,7 @@ class Verdict:
     detail: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Exercise:
     """With no `reference`, as in an exam, only an answer's form is judged."""
 

@@ -157,10 +157,11 @@ def _grade_all(
     with tqdm(desc="Grading", total=total, unit="", disable=not total, mininterval=interval) as bar:
         for lesson, handins in to_grade.items():
             for handin, plan, result in grade_lesson(masters[lesson], handins, options):
-                where = (store.id_of(result.student), lesson)
-                write_if_changed(folder.notebook("submitted", *where), handin.path.read_bytes())
-                notebook = autograded_notebook(plan, result, masters[lesson])
-                write_if_changed(folder.notebook("autograded", *where), notebook)
+                if not result.fault:
+                    where = (store.id_of(result.student), lesson)
+                    write_if_changed(folder.notebook("submitted", *where), handin.path.read_bytes())
+                    notebook = autograded_notebook(plan, result, masters[lesson])
+                    write_if_changed(folder.notebook("autograded", *where), notebook)
                 store.save(result)
                 bar.update()
 
@@ -174,8 +175,8 @@ def _publish(folder: Folder, store: Store) -> list[Standing]:
 
 def _summarise(standings: list[Standing], run: int, seconds: float, folder: Folder) -> None:
     statuses = Counter(standing.status for standing in standings)
-    unchanged = sum(bool(standing.marks) for standing in standings) - run
-    print(f"Ran {run} hand-ins in {seconds:.1f} s; {unchanged} unchanged.")
+    unchanged = max(sum(bool(standing.marks) for standing in standings) - run, 0)
+    print(f"Ran {run} hand-in{'s' * (run != 1)} in {seconds:.1f} s; {unchanged} unchanged.")
     print(", ".join(f"{statuses[s]} {word}" for s, word in STATUS_WORDS.items() if statuses[s]))
     urgent = [
         standing

@@ -61,8 +61,7 @@ def _new(options: argparse.Namespace) -> None:
 def _build(options: argparse.Namespace) -> None:
     from regression_lab.build import build
 
-    course = Course.find(options.course)
-    build([course.lesson(name) for name in options.lessons] or course.lessons, options.check)
+    build(Course.find(options.course), options.lessons, options.check)
 
 
 def _site(options: argparse.Namespace) -> None:

@@ -92,6 +92,10 @@ class LessonFiles:
             "Kaggle": f"https://kaggle.com/kernels/welcome?src=https://github.com/{path}",
         }
 
+    @property
+    def markdown_links(self) -> str:
+        return " · ".join(f"[Open in {name}]({url})" for name, url in self.links.items())
+
     def load(self) -> "Lesson":
         from checks.lesson import load
 

@@ -1,10 +1,13 @@
 """Which variables a code cell reads and binds."""
 
 import ast
+import contextlib
 import re
 import warnings
 from dataclasses import dataclass, field
 from functools import lru_cache
+
+MOST_PARSED_CHARACTERS = 200_000  # A syntax tree takes a hundred times the memory of its text.
 
 
 @dataclass
@@ -18,16 +21,22 @@ class Names:
 @lru_cache(maxsize=1024)
 def names_in(source: str) -> Names:
     """Errs towards reading too much: code that does not parse reads every word in it."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return _scan(ast.parse(source).body, set())
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        assigned = re.findall(r"^(?:def +)?(\w+) *[=(]", source, re.MULTILINE)
-        return Names(reads_later=set(re.findall(r"\w+", source)), binds=set(assigned))
+    if len(source) < MOST_PARSED_CHARACTERS:
+        with (
+            contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            return _scan(ast.parse(source).body)
+    return Names(reads_later=set(re.findall(r"\w+", source)), binds=seemingly_bound(source))
 
 
-def _scan(body: list[ast.stmt], bound: set[str]) -> Names:
-    names = Names(surely_binds=set(bound))
+def seemingly_bound(source: str) -> set[str]:
+    """A quick guess, for text that need not be valid Python."""
+    return {"".join(found) for found in re.findall(r"^(?:def +(\w+)|(\w+) *=)", source, re.M)}
+
+
+def _scan(body: list[ast.stmt]) -> Names:
+    names = Names()
     for statement in body:
         _visit(statement, names, names.surely_binds, top=True)
     return names

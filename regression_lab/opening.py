@@ -44,8 +44,6 @@ def _become_lab(folder: Path, page: str, options: list[str]) -> NoReturn:
         *(sys.executable, "-P", "-m", "jupyterlab"),
         f"--LabApp.default_url={page}",
         f"--ServerApp.root_dir={Path.cwd()}",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.news_url=None",
         *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
         *options,
     ]

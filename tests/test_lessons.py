@@ -98,7 +98,9 @@ def test_every_chart_is_described_below_it(name):
     assert charts
     for at in charts:
         assert cells[at + 1]["source"].startswith("*Chart: "), cells[at]["source"]
-        assert not re.search(r"<matplotlib|<Axes|Text\(", str(cells[at]["outputs"])), "end it with ;"
+        assert not re.search(r"<matplotlib|<Axes|Text\(", str(cells[at]["outputs"])), (
+            "end it with ;"
+        )
 
 
 def test_every_decimal_in_the_prose_is_proved_or_is_an_input(name):

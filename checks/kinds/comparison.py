@@ -12,7 +12,7 @@ Floats = NDArray[np.float64]
 
 
 def as_numbers(values: list[Any]) -> Floats:
-    if any(isinstance(value, str) for value in values):
+    if str in set(map(type, values)):
         raise Problem("wrong kind of answer", "There is text or a date here in place of a number.")
     return np.array(values, dtype=float)
 
@@ -21,11 +21,10 @@ def row_order(seen: Observation, like: Observation, labelled: bool) -> list[int]
     """How to put the rows in the order of `like`: by label where both have the same ones."""
     rows, wanted_rows = (side["shape"][0] if side["shape"] else 1 for side in (seen, like))
     if rows != wanted_rows:
-        amount = "too many" if rows > wanted_rows else "too few"
-        raise Problem(
-            "wrong shape",
-            f"This has {rows} row(s) or value(s), which is {amount}. What went into it?",
-        )
+        amount = "fewer" if rows > wanted_rows else "more"
+        unit = "row" if len(like["shape"]) > 1 else "value"
+        counted = f"one {unit}" if rows == 1 else f"{rows} {unit}s"
+        raise Problem("wrong shape", f"This has {counted}, but the task asks for {amount}.")
     labels, wanted = seen["labels"], like["labels"]
     if not labels or not wanted or labels == wanted:
         return slice(None)

@@ -47,8 +47,8 @@ class Function(Kind):
         if _all_equal(results) and results[0]["is"] == "array" and like and not _all_equal(likes):
             raise Problem(
                 "ignores its arguments",
-                "Your function returns the same result whatever it is given. Does it use a "
-                "variable of the notebook in place of its own arguments?",
+                "Your function returns the same result whatever it is given. It must work from "
+                "its own arguments, not from fixed numbers or the notebook's variables.",
             )
         readings = []
         for case, result, wanted in zip(self.cases.value, results, likes, strict=True):

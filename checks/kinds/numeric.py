@@ -54,11 +54,11 @@ class Values(Kind):
     def _as_row(seen: Observation) -> Observation:
         shape, size = seen["shape"], len(seen["values"])
         if sum(length > 1 for length in shape) > 1:
-            advice = (
-                " A column minus a row gives a square like this."
-                if len(set(shape)) == 1
-                else " Pick out one column."
-            )
+            advice = ""
+            if seen["columns"]:
+                advice = " Pick out one column."
+            elif len(set(shape)) == 1 and shape[0] > 2:
+                advice = " A column minus a row gives a square like this."
             raise Problem(
                 "wrong shape",
                 f"This has the shape {tuple(shape)}, but the task asks for a single run of "

@@ -56,7 +56,7 @@ class Table(Kind):
                 raise Problem(problem.name, f"Look at column `{name}`. {problem}") from None
 
     def _compare_column(self, got: list[Any], wanted: list[Any]) -> None:
-        if not any(isinstance(value, str) for value in wanted):
+        if str not in set(map(type, wanted)):
             require_finite(as_numbers(got), as_numbers(wanted))
             require_close(as_numbers(got), as_numbers(wanted), self.decimals)
         elif list(map(str, got)) != list(map(str, wanted)):

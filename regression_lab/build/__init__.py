@@ -7,8 +7,9 @@ from pathlib import Path
 from regression_lab.build.compose import compose
 from regression_lab.build.consistency import require_consistent
 from regression_lab.build.packing import setup_sources
+from regression_lab.build.readme import with_links
 from regression_lab.build.source import read_source
-from regression_lab.course import LessonFiles
+from regression_lab.course import Course, LessonFiles
 from regression_lab.errors import LabError
 from regression_lab.files import Notebook, notebook_text, read_notebook, write_if_changed
 
@@ -56,9 +57,10 @@ class Draft:
         return hashlib.sha256(content.encode()).hexdigest()
 
 
-def build(lessons: list[LessonFiles], check_only: bool) -> None:
+def build(course: Course, names: list[str], check_only: bool) -> None:
+    """Build the lessons with these names, or all."""
     drifted = []
-    for files in lessons:
+    for files in [course.lesson(name) for name in names] or course.lessons:
         try:
             draft = Draft(files)
             stale = draft.stale_files()
@@ -67,8 +69,14 @@ def build(lessons: list[LessonFiles], check_only: bool) -> None:
         except LabError as error:
             raise LabError(f"{files.name}: {error}") from error
         if check_only:
-            drifted += [path.relative_to(files.course.root).as_posix() for path in stale]
+            drifted += [path.relative_to(course.root).as_posix() for path in stale]
         state = "up to date" if not stale else "out of date" if check_only else "built"
         print(f"{files.name}: {state}")
+    readme = course.root / "README.md"
+    if readme.exists() and (old := readme.read_text("utf-8")) != (new := with_links(old, course)):
+        if check_only:
+            drifted.append(readme.name)
+        else:
+            write_if_changed(readme, new)
     if drifted:
         raise LabError(f"{', '.join(drifted)} differ from the sources. Run regression-lab build.")

@@ -59,6 +59,12 @@ def _digest(value: Any) -> object:
     if is_charts or isinstance(value, types.ModuleType | types.FunctionType | type | Artist):
         return id(value)
     try:
+        if isinstance(value, dict):
+            return [(key, _digest(item)) for key, item in value.items()]
+        if isinstance(value, list | tuple):
+            return [_digest(item) for item in value]
+        if isinstance(value, int | float | str):
+            return repr(value)
         if hasattr(value, "to_csv"):  # By content, since pandas fills caches as it is read.
             return value.to_csv(), repr(value.dtypes)
         return joblib.hash(value)

@@ -31,8 +31,7 @@ def compose(
     grading = _nbgrader("setup", points=0 if lesson.exam else None)
     cells.insert(first_code, _cell("code", setup, {**COLLAPSED, **grading}))
     if files.links and not lesson.exam:
-        links = " · ".join(f"[Open in {name}]({url})" for name, url in files.links.items())
-        cells.insert(first_code, _cell("markdown", links, {}))
+        cells.insert(first_code, _cell("markdown", files.markdown_links, {}))
     _give_ids(cells)
     facts: dict[str, Any] = {"lesson": files.name}
     if solved:

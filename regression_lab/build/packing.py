@@ -18,7 +18,7 @@ from regression_lab.markers import PACKED, SETUP_TITLE
 OPENING = f"""\
 {SETUP_TITLE}
 # The long line is a zip file, written as text, of this lesson's checks and data.
-# Nothing is downloaded or installed.
+# They need no download and no install.
 import base64, pathlib, sys, tempfile, numpy
 """
 LOADING = """\

@@ -25,11 +25,11 @@ def results(root: Path, sandbox: bool) -> dict[str, Any]:
         files = Collector(Path(scratch), ignore=root / "results").collect(root / "submission")
         handins = handins_of_one(files, masters)
         if not handins or handins[0].fault:
-            cause = handins[0].fault if handins else "there is no file"
-            text = f"Nothing was graded, because {cause}. Please submit the notebook (.ipynb)."
-            return {"score": 0, "output": text}
+            return _not_graded(handins[0].fault if handins else "there is no file")
         options = Options(1, CELL_SECONDS, sandbox, [root / "submission", root / "results"])
         ((_, _, result),) = grade_lesson(master, handins, options)
+    if result.fault:
+        return _not_graded(result.fault)
     # Students may submit again and again, so an exam's verdicts wait until grades are published.
     visibility = "after_published" if master.files.load().exam else "visible"
     tests = [_test(score) for score in result.scores if score.exercise in master.starters]
@@ -38,6 +38,12 @@ def results(root: Path, sandbox: bool) -> dict[str, Any]:
         "visibility": visibility,
         "tests": [{**test, "visibility": visibility} for test in tests],
     }
+
+
+def _not_graded(cause: str) -> dict[str, Any]:
+    """Gradescope needs a score, but the student sees this at once and can submit again."""
+    text = f"Nothing was graded, because {cause}. Please submit the notebook (.ipynb)."
+    return {"score": 0, "output": text}
 
 
 def _test(score: Score) -> dict[str, Any]:

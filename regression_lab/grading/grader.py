@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,8 @@ from regression_lab.student.settings import Settings
 
 if TYPE_CHECKING:
     from checks.lesson import Lesson
+
+MOST_NOTES = 60
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,11 @@ def grade_lesson(
         launcher.configure(_settings(master, lesson, options))
 
         def run(handin: HandIn) -> tuple[HandIn, Plan]:
-            plan = reconcile(parse(read_bytes(handin.path)), master)
-            prune(plan.slots)
+            try:
+                plan = reconcile(parse(read_bytes(handin.path)), master)
+                prune(plan.slots)
+            except Exception as error:  # One hand-in never stops the batch.
+                return replace(handin, fault=f"its cells could not be matched ({error})"), Plan()
             execute(plan, launcher, options.cell_seconds)
             return handin, plan
 
@@ -86,10 +91,12 @@ def grade_lesson(
             finished, running = wait(running, return_when=FIRST_COMPLETED)
             for handin, plan in (future.result() for future in finished):
                 result = bare_result(handin, master)
-                result.scores = score_plan(plan, master, lesson)
-                result.scores[0].doubt = f"{handin.doubt} {result.scores[0].doubt}".strip()
-                result.notes = list(dict.fromkeys(plan.notes))[:60]
-                result.grader_digest = options.digest(master)
+                if not handin.fault:
+                    result.scores = score_plan(plan, master, lesson)
+                    # Only an exercise can be resolved in formgrader, so the first bears this too.
+                    result.scores[0].doubt = f"{handin.doubt} {result.scores[0].doubt}".strip()
+                    result.notes = list(dict.fromkeys(plan.notes))[:MOST_NOTES]
+                    result.grader_digest = options.digest(master)
                 yield handin, plan, result
 
 

@@ -1,14 +1,20 @@
 """Judge what was observed, here, outside the student's process."""
 
+import hashlib
+import json
+
 from checks.exercise import UNREADABLE, Exercise, Verdict
 from checks.lesson import Lesson
 from regression_lab.grading.master import Master
 from regression_lab.grading.reconcile import Plan
 from regression_lab.grading.result import Score
 from regression_lab.grading.slots import Slot
+from regression_lab.student.settings import BUILT_UP
 
 NOT_FOUND = "Its cells were not found. Was the notebook made from an older release?"
 BLANK = Verdict("blank", "Not answered.")
+
+_verdicts: dict[tuple[Exercise, bytes], Verdict] = {}
 
 
 def score_plan(plan: Plan, master: Master, lesson: Lesson) -> list[Score]:
@@ -52,6 +58,8 @@ def _coded(plan: Plan, exercise: Exercise) -> Score:
         elif differ and later.state == "right":
             doubt = "A right answer stands below its check, where it does not count."
     if verdict.state != "right":
+        if exercise.rule and place.check.stop:
+            doubt = "This open exercise passed a limit, which an honest but heavy model can do."
         doubt = doubt or _doubt(plan, name, verdict, cells, before_check)
         if place.check.showed_pass:
             plan.notes.append(f"{name} was saved as passed, but fails when run from the top.")
@@ -72,14 +80,25 @@ def _verdict(exercise: Exercise, look: Slot, cells: list[Slot]) -> Verdict:
         return Verdict("wrong", f"Your code {stop}, so it was stopped.", "had to be stopped")
     if look.observation is None:
         return Verdict("wrong", "The notebook was stopped before it got here.", "never reached")
-    is_missing = look.observation.get("is") == "missing"
-    verdict = BLANK if is_missing else exercise.judge(look.observation)
+    verdict = _judge(exercise, look.observation)
     if verdict.state != "blank":
         return verdict
     for error in _errors(cells[-1:]):
         message = f"Your cell raised `{error['error']}`: {error['message']}"
         return Verdict("wrong", message, "raises an error")
     return BLANK
+
+
+def _judge(exercise: Exercise, observation: str) -> Verdict:
+    """Most of a class gives one of a few results, and each is judged once."""
+    key = (exercise, hashlib.sha256(observation.encode(errors="replace")).digest())
+    if key not in _verdicts:
+        try:
+            seen = dict(json.loads(observation))
+        except (ValueError, TypeError, RecursionError):
+            seen = {}
+        _verdicts[key] = BLANK if seen.get("is") == "missing" else exercise.judge(seen)
+    return _verdicts[key]
 
 
 def _errors(cells: list[Slot]) -> list[dict[str, str]]:
@@ -100,6 +119,8 @@ def _doubt(plan: Plan, name: str, verdict: Verdict, cells: list[Slot], before: l
         return "The notebook used up its time before this exercise."
     if verdict.mistake == UNREADABLE:
         return "The check could not make sense of the answer."
+    if any(slot.stop in BUILT_UP for slot in (*cells, check)):
+        return "The notebook passed a limit here, but an earlier cell may be to blame."
     if not cells:
         return NOT_FOUND
     if check.checks_other_variable and verdict.state == "blank":

@@ -33,7 +33,7 @@ class Slot:
     skipped: bool = False
     outputs: list[dict[str, Any]] = field(default_factory=list)
     stop: str = ""  # why it had to be stopped
-    observation: Any = None
+    observation: str | None = None  # as JSON
     obstacle: str = ""  # something the student had and the grader does not offer
 
     def binds(self, name: str) -> bool:

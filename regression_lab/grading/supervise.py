@@ -21,7 +21,6 @@ from regression_lab.student import settings as limits
 
 MOST_REPLY_BYTES = 16 * 2**20
 MOST_PICTURE_CHARACTERS = 500_000
-MOST_FILES = 10_000
 MOST_STOPS = 40
 START_SECONDS = 120
 
@@ -48,7 +47,8 @@ def execute(plan: Plan, launcher: Launcher, cell_seconds: float) -> None:
                 statements, stop = _follow(slot, watch, min(cell_seconds, seconds_left), plan)
                 seconds_left -= time.monotonic() - started
                 if stop and seconds_left > 0:
-                    slot.stop, cut_at[slot] = stop, max(statements - 1, 0)
+                    slot.stop = stop
+                    cut_at[slot] = 0 if stop in limits.BUILT_UP else max(statements - 1, 0)
                 if stop:
                     break
             else:
@@ -76,7 +76,7 @@ def _follow(slot: Slot, watch: "_Watch", seconds: float, plan: Plan) -> tuple[in
             slot.obstacle = _text(reply["obstacle"], 200)
             plan.notes += ["Its install or shell commands were not run."] * bool(reply["command"])
         else:
-            slot.observation = dict(reply["observation"])
+            slot.observation = str(reply["observation"])
     except (ValueError, TypeError, LookupError, RecursionError):
         return statements, watch.breach or limits.EXITED
     return statements, ""
@@ -156,11 +156,11 @@ class _Watch(threading.Thread):
         if process.memory_info().rss > 1.5 * limits.MEMORY_BYTES:
             return limits.OUT_OF_MEMORY
         if process.num_threads() > limits.THREADS:
-            return f"started more than {limits.THREADS} threads"
+            return limits.TOO_MANY_THREADS
         size = count = 0
         for folder, subfolders, names in os.walk(self._folder):
             count += len(subfolders) + len(names)
-            size += sum(Path(folder, name).lstat().st_size for name in names[:MOST_FILES])
-            if size > limits.FOLDER_BYTES or count > MOST_FILES:
-                return f"wrote more than {limits.FOLDER_BYTES >> 20} MB or {MOST_FILES} files"
+            size += sum(Path(folder, name).lstat().st_size for name in names[: limits.FILES])
+            if size > limits.FOLDER_BYTES or count > limits.FILES:
+                return limits.TOO_MANY_FILES
         return ""

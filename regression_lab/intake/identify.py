@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from regression_lab import markers
 from regression_lab.grading.master import Master, squeezed
 from regression_lab.intake.reading import Handed, UnreadableError
+from regression_lab.names import seemingly_bound
 
-ASSIGNED = re.compile(r"^(?:def +)?(\w+) *[=(]", re.MULTILINE)
 PACK_NAME = re.compile(r'mkdtemp\(\), "([\w-]+)\.zip"')
 
 
@@ -16,7 +16,7 @@ def identify(handed: Handed, masters: Iterable[Master]) -> str:
     marked = {*markers.ANSWER.findall(code), *markers.CHECK.findall(code)}
     marked |= {c.grade_id.removesuffix(markers.answer_id("")) for c in handed.cells}
     marked -= {"", "setup"}
-    assigned = set(ASSIGNED.findall(code))
+    assigned = seemingly_bound(code)
     keys = {("given" if c.is_code else "text", squeezed(c.source)) for c in handed.cells}
     declared = handed.lesson or "".join(PACK_NAME.findall(code)[:1])
 

@@ -71,7 +71,7 @@ def parse(content: bytes) -> Handed:
     repairs = {
         "The file began with a byte-order mark.": content.startswith(codecs.BOM_UTF8),
         "It named another kernel, and was run with Python.": (
-            _at(notebook, "metadata", "kernelspec", "name") not in (None, "python3")
+            _at(notebook, "metadata", "kernelspec", "name") not in (None, "python3", "python")
         ),
         "Its cell metadata was gone, so cells were matched by their text.": (
             not any(cell.grade_id for cell in handed.cells)

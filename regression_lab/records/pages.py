@@ -1,7 +1,5 @@
 """Each student's feedback page, and the class report."""
 
-import html
-import re
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -11,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from checks.display import as_html
 from regression_lab.files import write_if_changed
 from regression_lab.records.folder import Folder
 from regression_lab.records.standing import STATUS_WORDS, Standing
@@ -84,6 +83,8 @@ def write_pages(folder: Folder, standings: list[Standing]) -> None:
         by_lesson[standing.result.lesson].append(standing)
         if standing.id:
             write_if_changed(folder.root / standing.page, feedback.render(standing=standing))
+    names = Counter(name for name, _ in {(s.name, s.result.student) for s in standings})
+    templates.globals["namesakes"] = {name for name, count in names.items() if count > 1}
     report = templates.get_template("report.html").render(
         standings=standings, lessons=[LessonSummary(each) for each in by_lesson.values()]
     )
@@ -92,4 +93,4 @@ def write_pages(folder: Folder, standings: list[Standing]) -> None:
 
 @lru_cache(maxsize=1024)
 def _message(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text)))
+    return Markup(as_html(text))

@@ -63,10 +63,10 @@ def run_steps(
             seen = {"is": "missing"}
             if name in shell.user_ns:
                 seen = observe(settings.kinds[name], shell.user_ns[name])
-            if "MemoryError" in encode(seen):
+            if "MemoryError" in (observation := encode(seen)):
                 on_fatal(OUT_OF_MEMORY)
             shell.require_headroom()
-            send(observation=seen)
+            send(observation=observation)
         else:
             statements_left = step["statements"]
             shell.run(step["run"], step["show"])

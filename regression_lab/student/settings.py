@@ -8,12 +8,17 @@ CELL_SECONDS = 30  # as under nbgrader
 MEMORY_BYTES = 2**30
 FILE_BYTES = 50 * 2**20
 FOLDER_BYTES = 200 * 2**20
+FILES = 10_000
 THREADS = 64
 CHARACTERS_A_CELL = 10_000
 PICTURES = 20
 NOTEBOOK_LIMIT_IN_CELLS = 6
 
 OUT_OF_MEMORY = f"needed more than {MEMORY_BYTES >> 30} GB of memory"
+TOO_MANY_THREADS = f"started more than {THREADS} threads"
+TOO_MANY_FILES = f"wrote more than {FOLDER_BYTES >> 20} MB or {FILES} files"
+# These build up over a notebook and are noticed by polling, so the cell at fault is not certain.
+BUILT_UP = (TOO_MANY_THREADS, TOO_MANY_FILES)
 EXITED = "ended the Python process"
 
 

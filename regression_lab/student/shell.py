@@ -3,6 +3,7 @@
 import builtins
 import getpass
 import mmap
+import re
 import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -21,6 +22,7 @@ from regression_lab.student.settings import EXITED, OUT_OF_MEMORY
 SETUP = "import base64, pathlib, sys, tempfile, numpy\nfrom checks import *"
 COMMAND_MAGICS = ("pip", "conda", "mamba", "micromamba", "uv", "sx", "system")
 SCRIPT_MAGICS = ("bash", "sh", "script", "shell", "sx", "system", "!")
+IPYTHON_SYNTAX = re.compile(r"[%!?]|\A\s|^\s*([,;/]|>>>|In \[)", re.MULTILINE)
 HEADROOM_BYTES = 100 * 2**20
 
 outputs = Outputs()
@@ -37,6 +39,9 @@ OBSTACLES = (ModuleNotFoundError, OSError, NoKeyboardError)
 class _Results(DisplayHook):
     def write_output_prompt(self) -> None:
         pass
+
+    def quiet(self) -> bool:
+        return isinstance(self.shell, Shell) and self.shell.ends_quietly
 
     def compute_format_data(self, result: Any) -> Any:
         return super().compute_format_data(result) if outputs.wanted else ({}, {})
@@ -58,6 +63,7 @@ class Shell(InteractiveShell):
     on_fatal: Callable[[str], None] = staticmethod(sys.exit)
     obstacle = ""
     ran_command = False
+    ends_quietly = False
     _depth = 0
     _excused = False
 
@@ -90,9 +96,16 @@ class Shell(InteractiveShell):
         self.obstacle, self.ran_command = "", False
         outputs.begin(wanted=show)
         sys.stdout = sys.stderr = outputs
-        self.run_cell(source, store_history=True)
+        self.ends_quietly = source.rstrip().endswith(";")
+        self.run_cell(source)  # With history on, IPython spends 100 ms colouring each traceback.
         outputs.flush_figures()
         self.require_headroom()
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Tokenising every cell in search of IPython's syntax costs more than running most."""
+        if "\n" in raw_cell.strip() and not IPYTHON_SYNTAX.search(raw_cell):
+            return raw_cell
+        return str(super().transform_cell(raw_cell))
 
     def require_headroom(self) -> None:
         """A cell that fills the memory and survives must not make the next ones fail."""

@@ -1,0 +1,56 @@
+"""What a learner waits for, in a real kernel: the setup cell, Run All, and each check."""
+
+import json
+
+from regression_lab.build.execution import execute
+from regression_lab.course import Course, LessonFiles
+from regression_lab.files import Cell, read_notebook
+
+IMPORTS = "import time, json, statistics, pandas, sklearn.linear_model, matplotlib.pyplot"
+# Each check is called five times more, on the right answer and on one that matches no mistake.
+REPORT = """
+ran = time.perf_counter() - _clock
+def _warm(name, answer):
+    times = []
+    for _ in range(5):
+        started = time.perf_counter()
+        check(name, answer)
+        times.append(time.perf_counter() - started)
+    return 1000 * statistics.median(times)
+right = [_warm(name, globals()[name]) for name in {names}]
+wrong = [_warm(name, 123.456) for name in {names}]
+print(json.dumps([_setup, ran, statistics.median(right), max(right), statistics.median(wrong)]))
+"""
+
+
+def _code(source: str) -> Cell:
+    return {
+        "cell_type": "code",
+        "id": f"timer{abs(hash(source))}",
+        "metadata": {},
+        "source": source,
+        "outputs": [],
+        "execution_count": None,
+    }
+
+
+def measure(lesson: LessonFiles) -> str:
+    setup, *cells = (c for c in read_notebook(lesson.solution)["cells"] if c["cell_type"] == "code")
+    timers = [
+        _code(f"{IMPORTS}\n_clock = time.perf_counter()"),
+        setup,
+        _code("_setup = time.perf_counter() - _clock"),
+    ]
+    report = _code(REPORT.format(names=list(lesson.load().exercises)))
+    printed = execute([*timers, *cells, report])[-1]["outputs"][-1]["text"]
+    setup_seconds, ran, median, slowest, wrong = json.loads(printed)
+    return (
+        f"{lesson.name}: setup {setup_seconds:.2f} s, Run All {ran:.1f} s, a check {median:.1f} ms "
+        f"(slowest {slowest:.0f} ms, wrong {wrong:.1f} ms), "
+        f"{lesson.notebook.stat().st_size >> 10} KB"
+    )
+
+
+if __name__ == "__main__":
+    for each in Course.built_in().lessons:
+        print(measure(each))

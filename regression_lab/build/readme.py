@@ -1,0 +1,16 @@
+"""Keep a README's Colab and Kaggle links in step with the repository's address."""
+
+import re
+
+from regression_lab.course import Course
+
+BLOCK = re.compile(r"(?<=<!-- online links -->\n).*?(?=<!-- end of online links -->)", re.DOTALL)
+
+
+def with_links(readme: str, course: Course) -> str:
+    lines = [
+        f"- `{lesson.name}`: {lesson.markdown_links}\n"
+        for lesson in course.lessons
+        if lesson.links and not lesson.load().exam
+    ]
+    return BLOCK.sub(lambda _: "".join(lines), readme)

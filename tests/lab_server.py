@@ -1,0 +1,49 @@
+"""Start JupyterLab through our own command."""
+
+import os
+import socket
+import subprocess
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+
+import psutil
+
+TOKEN = "only-for-this-test"
+
+
+@contextmanager
+def serving(command, home):
+    """Gives the address that the user's browser would be sent to."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    environment = {
+        **{name: value for name, value in os.environ.items() if name != "MPLBACKEND"},
+        **dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(home / "jupyter")),
+        "JUPYTER_TOKEN": TOKEN,
+    }
+    options = ["--no-browser", "--ip=127.0.0.1", f"--port={port}"]
+    log = home / "jupyter.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            [*command, *options], cwd=home, env=environment, stdout=output, stderr=output
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while not _answers(f"http://127.0.0.1:{port}/api"):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}/?token={TOKEN}"
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            root = psutil.Process(server.pid)
+            for process in (*root.children(recursive=True), root):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+        server.wait()
+
+
+def _answers(address):
+    with suppress(OSError), urllib.request.urlopen(address, timeout=5):
+        return True
+    return False

@@ -1,0 +1,160 @@
+"""An author's own lessons: the guide word for word, the exam build, and what the build refuses."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from benchmarks.classes import answered
+from benchmarks.stock import scores_in, set_up_course, submit
+from handins import Graded, rows, write_files
+from regression_lab import markers
+from regression_lab.build import Draft, build
+from regression_lab.build.execution import execute, verdicts
+from regression_lab.build.packing import unpack
+from regression_lab.build.readme import with_links
+from regression_lab.course import Course, core_files
+from regression_lab.errors import LabError
+from regression_lab.files import read_notebook
+from regression_lab.scaffold import start_lesson
+from support import ROOT, run
+
+STEP = re.compile(r"```sh\n(.*?)```|Save this as `(.*?)`:\n\n```\w+\n(.*?)```", re.DOTALL)
+SECRETS = ["polyfit", "np.abs(actual", "2.67", "817.25", "multiplies the", "degrees a cup"]
+SLIPS = {"cups_a_degree": "cups_a_degree = 0.37", "worst_miss": "worst_miss = lambda a, p: 0"}
+on_the_quiz = pytest.mark.xdist_group("quiz")
+
+
+@pytest.fixture(scope="module")
+def quiz(tmp_path_factory):
+    home = tmp_path_factory.mktemp("author")
+    for commands, path, content in STEP.findall((ROOT / "docs/authoring.md").read_text("utf-8")):
+        for command in commands.splitlines():
+            run(*shlex.split(command), cwd=home)
+        if path:
+            write_files(home, {path: content.encode()})
+    return Course.find(home / "my_course").lesson("lemonade")
+
+
+def all_text_in(path):
+    cells = read_notebook(path)["cells"]
+    packs = [unpack(found) for cell in cells for found in markers.PACKED.findall(cell["source"])]
+    members = {name: content.decode() for pack in packs for name, content in pack.items()}
+    return members, markers.PACKED.sub("", "\n".join(map(str, cells)))
+
+
+@on_the_quiz
+def test_the_guide_ends_with_the_scores_that_it_promises(quiz):
+    home = quiz.course.root.parent
+    for folder, score in (("trial_solved", "3"), ("trial_blank", "0")):
+        (row,) = rows(home / folder / "grades.csv")
+        assert (row["status"], row["score"], row["max_score"]) == ("graded", score, "3")
+
+
+@on_the_quiz
+def test_an_exam_ships_no_secret(quiz):
+    members, visible = all_text_in(quiz.notebook)
+    core = {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in core_files()}
+    own = {name: text for name, text in members.items() if core.get(name) != text}
+    assert own.keys() == {"lesson.json", "data/lemonade.csv"}
+    assert json.loads(own["lesson.json"])["outlines"] == {
+        "cups_a_degree": ["Number", {}, 1],
+        "worst_miss": ["Function", {}, 2],
+    }
+    assert [secret for secret in SECRETS if secret in f"{visible}{own}"] == []
+    assert sum(secret in str(all_text_in(quiz.solution)) for secret in SECRETS) >= 5
+
+
+@on_the_quiz
+def test_an_exams_checks_judge_only_the_form(quiz):
+    cells = answered(quiz, {**SLIPS, "cups_a_degree": "cups_a_degree = [1, 2]"})["cells"]
+    assert verdicts(execute(cells)) == {"cups_a_degree": "wrong", "worst_miss": "recorded"}
+    assert verdicts(execute(read_notebook(quiz.notebook)["cells"]))["worst_miss"] == "blank"
+
+
+@on_the_quiz
+def test_an_exam_is_graded_in_full_by_both_graders(quiz, tmp_path):
+    set_up_course(tmp_path, quiz)
+    released = all_text_in(tmp_path / "release/lemonade/lemonade.ipynb")
+    assert [secret for secret in SECRETS if secret in str(released)] == []
+    answers = {**SLIPS, "worst_miss": "worst_miss = lambda a, p: max(abs(a - p))"}
+    submit(tmp_path, quiz, "ann", json.dumps(answered(quiz, answers)).encode())
+    run("nbgrader", "autograde", "lemonade", cwd=tmp_path)
+    assert scores_in(tmp_path) == {"ann": {"cups_a_degree": 0, "worst_miss": 2}}
+    ours = Graded(tmp_path / "ours", tmp_path / "submitted", cwd=quiz.course.root)
+    assert scores_in(ours.out / "nbgrader") == scores_in(tmp_path)
+    assert ours.exercises["ann", "cups_a_degree"]["mistake"] == "axes swapped"
+    assert "--course" in Graded(tmp_path / "lost", tmp_path / "submitted").rows[0]["notes"]
+
+
+@pytest.fixture
+def starter(tmp_path):
+    start_lesson(tmp_path, "plants", exam=False)
+    return Course.find(tmp_path).lesson("plants")
+
+
+def edit(path, old, new):
+    assert old in path.read_text("utf-8")
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("source", 'slope_unit = "b"', 'slope_unit = "a"', "solution to slope_unit fails"),
+        ("source", "slope_unit = ...", 'slope_unit = "b"', "slope_unit passes while"),
+        ("source", "{{7 =", "{{8 =", "the text says 8"),
+        ("source", "progress()", "growth_model.coef_", "which the answer to growth_model sets"),
+        ("source", 'exercise="slope_unit"', 'exercise="unit"', "unit has a cell but is not"),
+        ("module", '"height_cm", fit_intercept=False', '"height_cm"', "growth_model: .* passes"),
+        (
+            "module",
+            'line("height_cm", "water_ml")',
+            'line("water_ml", "height_cm", fit_intercept=False)',
+            "growth_model: .* collides",
+        ),
+        ("module", 'data=["seedlings.csv"]', 'data=["gone.csv"]', "gone.csv is missing"),
+    ],
+)
+def test_build_refuses_and_names_the_fault(starter, file, old, new, message):
+    edit(getattr(starter, file), old, new)
+    with pytest.raises(LabError, match=message):
+        build(starter.course, [], check_only=False)
+    assert not starter.notebook.exists()
+
+
+def test_build_is_repeatable_and_every_drift_is_caught(starter):
+    build(starter.course, [], check_only=False)
+    built = {path: path.read_bytes() for path in (starter.notebook, starter.solution)}
+    Draft(starter).write()
+    assert {path: path.read_bytes() for path in built} == built
+    for path, old, new in [
+        (starter.source, "made-up", "invented"),
+        (starter.module, "upside down", "inverted"),
+        (starter.course.root / "data/seedlings.csv", "6.1", "6.2"),
+        (starter.notebook, "made-up", "invented"),
+        (starter.solution, "Check passed", "Check failed"),
+    ]:
+        edit(path, old, new)
+        with pytest.raises(LabError, match="differ from the sources"):
+            build(starter.course, [], check_only=True)
+        edit(path, new, old)
+    build(starter.course, [], check_only=True)
+
+
+def test_new_overwrites_nothing(starter):
+    starter.source.write_text("mine")
+    with pytest.raises(LabError, match="exists already"):
+        start_lesson(starter.course.root, "plants", exam=True)
+    assert starter.source.read_text() == "mine"
+
+
+def test_links_appear_once_the_repository_is_set(starter):
+    assert "colab.research" not in str(Draft(starter).learner)
+    settings = '[tool.regression-lab]\nrepository = "https://github.com/me/plants"'
+    (starter.course.root / "pyproject.toml").write_text(settings)
+    path = "me/plants/blob/main/notebooks/plants.ipynb"
+    assert f"(https://colab.research.google.com/github/{path})" in str(Draft(starter).learner)
+    assert f"welcome?src=https://github.com/{path})" in str(Draft(starter).learner)
+    assert path in with_links((ROOT / "README.md").read_text("utf-8"), starter.course)

@@ -1,0 +1,75 @@
+"""get_data.py, against a server on this machine."""
+
+import hashlib
+import http.server
+import socket
+import threading
+
+import pytest
+
+import get_data
+from support import ROOT, run
+
+GOOD = (ROOT / "checks/data/daily_tickets.csv").read_bytes()
+
+
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        bodies = {"/good": GOOD, "/cut": GOOD[:5000], "/wrong": b"<html>Sign in</html>"}
+        body = bodies.get(self.path, b"")
+        self.send_response(200 if body else 404)
+        self.send_header("Content-Length", str(len(GOOD if self.path == "/cut" else body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+@pytest.fixture(scope="module")
+def address():
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def fetch(folder, url, *flags, expect=0):
+    command = ["python", "-S", ROOT / "get_data.py", "--dest", folder, "--url", url, *flags]
+    return run(*command, expect=expect)
+
+
+def held(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_both_copies_are_the_published_file_and_git_leaves_them_alone():
+    for path in ("data/daily_tickets.csv", "checks/data/daily_tickets.csv"):
+        assert hashlib.sha256((ROOT / path).read_bytes()).hexdigest() == get_data.SHA256
+    assert "*.csv -text" in (ROOT / ".gitattributes").read_text().splitlines()
+
+
+def test_download(tmp_path, address):
+    assert "Downloaded" in fetch(tmp_path, f"{address}/good")
+    assert held(tmp_path) == {get_data.NAME: GOOD}
+
+
+@pytest.mark.parametrize("path", ["/cut", "/wrong", "/gone"])
+def test_bad_download_is_never_kept(tmp_path, address, path):
+    said = fetch(tmp_path, address + path)
+    assert "Could not download" in said
+    assert "project ships" in said
+    fetch(tmp_path, address + path, "--reset")
+    assert held(tmp_path) == {get_data.NAME: GOOD}
+
+
+def test_no_network(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert "project ships" in fetch(tmp_path, f"http://127.0.0.1:{deaf.getsockname()[1]}")
+    assert held(tmp_path) == {get_data.NAME: GOOD}
+
+
+def test_changed_file_is_replaced_only_with_reset(tmp_path, address):
+    (tmp_path / get_data.NAME).write_bytes(b"mine")
+    assert "--reset" in fetch(tmp_path, f"{address}/good", expect=1)
+    assert held(tmp_path) == {get_data.NAME: b"mine"}
+    assert "project ships" in fetch(tmp_path, f"{address}/good", "--reset", "--offline")
+    assert held(tmp_path) == {get_data.NAME: GOOD}

@@ -1,0 +1,281 @@
+"""Whose file is whose, in each system's download. Nothing is run here."""
+
+import io
+import json
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.classes import answered
+from handins import Notebook, write_files, zipped
+from regression_lab.errors import LabError
+from regression_lab.grading.master import masters_of
+from regression_lab.grading.pruning import prune
+from regression_lab.grading.reconcile import reconcile
+from regression_lab.intake import collect
+from regression_lab.intake.handins import find_handins
+from regression_lab.intake.reading import UnreadableError, parse
+from support import COURSE, FIRST, LESSON_NAMES
+
+MASTERS = masters_of(COURSE)
+OLD, NEW = bytes(Notebook(pattern="pattern = 'a'")), bytes(Notebook())
+SECOND = json.dumps(answered(COURSE.lessons[1], {})).encode()
+UNTOUCHED = COURSE.lessons[0].notebook.read_bytes()
+
+
+def zip_bytes(files):
+    return zipped(io.BytesIO(), files).getvalue()
+
+
+@pytest.fixture
+def intake(tmp_path):
+    def find(*paths):
+        collector = collect.Collector(Path(tempfile.mkdtemp(dir=tmp_path)), tmp_path / "out")
+        return find_handins([collector.collect(path) for path in paths], MASTERS)
+
+    return find
+
+
+@pytest.fixture(params=["zip", "folder", "zipped folder"])
+def download(request, tmp_path, intake):
+    """The hand-ins of lesson 1 by student, from files packed in each of three ways."""
+
+    def find(files):
+        if request.param == "folder":
+            found = intake(write_files(tmp_path / "download", files))
+        else:
+            wrapper = "Downloads/" if request.param == "zipped folder" else ""
+            files = {wrapper + name: content for name, content in files.items()}
+            files["__MACOSX/._junk.ipynb"] = b"\0"
+            found = intake(zipped(tmp_path / "download.zip", files))
+        return {h.person.student: h for h in found if h.lesson != LESSON_NAMES[1]}
+
+    return find
+
+
+def contents(handins):
+    return {name: h.fault or h.path.read_bytes() for name, h in handins.items()}
+
+
+def test_plain_folders_and_files(download):
+    files = {
+        "Smith, Jr./lesson.ipynb": NEW,
+        "Smith, Jr./data/daily_tickets.csv": b"date",
+        "Smith, Jr./.ipynb_checkpoints/lesson-checkpoint.ipynb": OLD,
+        "李雷.ipynb": OLD,
+        "bo.zip": zip_bytes({"work/a.ipynb": NEW, "work/b.ipynb": SECOND}),
+        "cy.ipynb.txt": NEW,
+        "roster.csv": b"name",
+    }
+    assert contents(download(files)) == {"Smith, Jr.": NEW, "李雷": OLD, "bo": NEW, "cy": NEW}
+
+
+def test_canvas(download):
+    found = download(
+        {
+            "leeann_101_9001_01_regression_intuition.ipynb": OLD,
+            "leeann_101_9007_01_regression_intuition-1.ipynb": NEW,
+            "leeann_LATE_102_9002_Copy of 01_regression_intuition.ipynb": OLD,
+            "müllerjörg_103_9003_work.zip": zip_bytes({"x/a.ipynb": NEW}),
+            "LATE_anon_x7Yq2_9004_a.ipynb": NEW,
+            "de_la_cruzana_105_link.html": b"<html>",
+        }
+    )
+    assert contents(found) == {
+        "leeann (101)": NEW,
+        "leeann (102)": OLD,
+        "müllerjörg (103)": NEW,
+        "anon_x7Yq2": NEW,
+        "de_la_cruzana (105)": "it is a web page or a link, not a notebook",
+    }
+    assert {name for name, handin in found.items() if handin.late} == {"leeann (102)", "anon_x7Yq2"}
+    assert found["leeann (101)"].person.lms_id == "canvas:101"
+    assert not any(handin.doubt for handin in found.values())
+
+
+def test_names_that_only_look_like_canvas(download):
+    files = {"hw_1_2_ann.ipynb": NEW, "hw_1_2_bo.ipynb": OLD}
+    assert contents(download(files)) == {"hw_1_2_ann": NEW, "hw_1_2_bo": OLD}
+
+
+def test_one_file_name_that_looks_like_canvas_in_every_folder(download):
+    files = {"ann/hw_1_2_final.ipynb": NEW, "bo/hw_1_2_final.ipynb": OLD}
+    assert contents(download(files)) == {"ann": NEW, "bo": OLD}
+
+
+def test_moodle(download):
+    files = {
+        "Ann Lee_71_assignsubmission_file/a.ipynb": NEW,
+        "Ann Lee_71_assignsubmission_onlinetext/onlinetext.html": b"<p>Enjoy",
+        "Ann Lee_72_assignsubmission_file_/Bo_9_assignsubmission_file_.ipynb": OLD,
+        "Ольга Ким_73_assignsubmission_file_my_work.ipynb": NEW,
+    }
+    expected = {"Ann Lee (71)": NEW, "Ann Lee (72)": OLD, "Ольга Ким (73)": NEW}
+    assert contents(download(files)) == expected
+
+
+def test_blackboard(download):
+    found = download(
+        {
+            "Lab_1_a_lee_attempt_2026-12-01-09-00-00_a.ipynb": OLD,
+            "Lab_1_a_lee_attempt_2026-12-02-09-00-00_b.ipynb": NEW,
+            "Lab_1_a_lee_attempt_2026-12-02-09-00-00.txt": b"Name: Ann Lee (a_lee)\nAssignment: 1",
+            "Lab_1_b_lee_attempt_2026-12-01-10-00-00_a.ipynb": OLD,
+            "Lab_1_cy_attempt_2026-12-01-10-00-00_a.ipynb": NEW,
+            "Lab_1_cy_attempt_2026-12-03-10-00-00_a.pdf": b"%PDF",
+            "Lab_1_di_attempt_2026-12-03-10-00-00.txt": b"Name: Di Wu (di)\n",
+        }
+    )
+    assert contents(found) == {
+        "a_lee": NEW,
+        "b_lee": OLD,
+        "cy": "it is a PDF, not a notebook",
+        "di": "the attempt has no file",
+    }
+    assert (found["a_lee"].time, found["a_lee"].person.name) == ("2026-12-02 09:00:00", "Ann Lee")
+    assert "earlier" in found["cy"].notes[0]
+
+
+def test_brightspace(download):
+    found = download(
+        {
+            "11-500 - Ann Lee - Dec 5, 2024 1149 AM - a.ipynb": OLD,
+            "11-500 - Ann Lee - Dec 5, 2024 105 PM - a - final.ipynb": NEW,
+            "12-500 - Ann Lee - Nov 30, 2024 1201 AM/a.ipynb": OLD,
+            "index.html": b"<html>",
+        }
+    )
+    assert contents(found) == {"Ann Lee (11)": NEW, "Ann Lee (12)": OLD}
+    assert [h.time for _, h in sorted(found.items())] == ["2024-12-05 13:05", "2024-11-30 00:01"]
+
+
+def test_gradescope(download):
+    index = """
+submission_1:
+  :submitters:
+  - {":name": Ann Lee, ":sid": '007', ":email": a@example.org}
+  - {":name": Bo Li, ":sid": , ":email": b@example.org}
+  :created_at: 2026-12-01 10:00:00.123 -08:00
+submission_2:
+  :submitters:
+  - :name: Ann Lee
+    :sid: 8
+"""
+    files = {
+        "export/submission_metadata.yml": index.encode(),
+        "export/submission_1/a.ipynb": NEW,
+        "export/submission_2/a.ipynb": OLD,
+    }
+    found = download(files)
+    assert contents(found) == {
+        "Ann Lee (007)": NEW,
+        "Bo Li (b@example.org)": NEW,
+        "Ann Lee (8)": OLD,
+    }
+    assert found["Ann Lee (007)"].time == "2026-12-01 10:00:00"
+
+
+def test_nbgrader_course(download):
+    found = download(
+        {
+            "source/ps1/a.ipynb": NEW,
+            "autograded/ann/ps1/a.ipynb": NEW,
+            "gradebook.db": b"SQLite",
+            "submitted/ann/ps1/a.ipynb": OLD,
+            "submitted/ann/ps1/timestamp.txt": b"2026-12-01 10:00:00.0 UTC",
+        }
+    )
+    assert contents(found) == {"ann": OLD}
+    assert found["ann"].time.startswith("2026-12-01 10:00")
+
+
+def test_two_versions_are_flagged_but_an_untouched_copy_is_not(download):
+    files = {"ann/a.ipynb": UNTOUCHED, "ann/b.ipynb": NEW, "bo/a.ipynb": OLD, "bo/b.ipynb": NEW}
+    found = download(files)
+    assert (found["ann"].path.read_bytes(), found["ann"].doubt) == (NEW, "")
+    assert "may be the one meant" in found["bo"].doubt
+
+
+def test_every_lesson_is_known_by_its_content_alone(tmp_path, intake):
+    files = {}
+    for number, lesson in enumerate(COURSE.lessons):
+        cells = answered(lesson, {})["cells"]
+        bare = [{"cell_type": c["cell_type"], "source": c["source"][:3000]} for c in cells[4:]]
+        files[f"ann/{number}.ipynb"] = json.dumps({"cells": bare}).encode()
+    assert [handin.lesson for handin in intake(write_files(tmp_path / "in", files))] == LESSON_NAMES
+
+
+def test_namesakes_under_two_paths_stay_two(tmp_path, intake):
+    write_files(tmp_path, {"monday/ann.ipynb": NEW, "friday/ann.ipynb": OLD})
+    for paths in (["monday", "friday"], ["monday/ann.ipynb", "friday/ann.ipynb"]):
+        assert len({h.person.student for h in intake(*(tmp_path / p for p in paths))}) == 2
+    assert len(intake(tmp_path / "monday", tmp_path / "monday")) == 1
+
+
+def test_utf8_names_that_are_not_flagged_as_such(tmp_path, intake):
+    archive = zip_bytes({"XXXXXX.ipynb": NEW}).replace(b"XXXXXX", "李雷".encode())
+    (handin,) = intake(write_files(tmp_path, {"mac.zip": archive}) / "mac.zip")
+    assert handin.person.student == "李雷"
+
+
+@pytest.mark.parametrize("name", ["../ann.ipynb", "/etc/ann.ipynb", "a\\..\\..\\b", "C:/a.ipynb"])
+def test_zip_that_escapes_is_refused(tmp_path, intake, name):
+    with pytest.raises(LabError, match="points outside"):
+        intake(zipped(tmp_path / "in.zip", {name: NEW}))
+
+
+def test_zip_that_unpacks_too_far_is_refused_from_its_index(tmp_path, intake):
+    with zipfile.ZipFile(tmp_path / "in.zip", "w") as archive:
+        for number in range(12):
+            archive.writestr(f"{number}.ipynb", b"small")
+            archive.filelist[-1].file_size = 400 * 2**20
+    with pytest.raises(LabError, match="past the limit"):
+        intake(tmp_path / "in.zip")
+
+
+def test_a_students_bad_zip_or_link_costs_only_that_student(tmp_path, intake):
+    nested = zip_bytes({"a.ipynb": NEW})
+    for _ in range(5):
+        nested = zip_bytes({"again.zip": nested})
+    files = {"a.ipynb": NEW, "b.zip": b"PK", "c.zip": zip_bytes({"../x": b""}), "d.zip": nested}
+    folder = write_files(tmp_path / "in", files)
+    (folder / "e.ipynb").symlink_to(COURSE.lessons[0].solution)
+    readable = {handin.person.student: not handin.fault for handin in intake(folder)}
+    assert readable == {"a": True, "b": False, "c": False, "d": False, "e": False}
+
+
+JSON = st.recursive(
+    st.none() | st.integers() | st.text(max_size=20) | st.sampled_from(["code", "mse = 1", "mse"]),
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.dictionaries(st.sampled_from(["source", "cell_type", "metadata", "outputs"]), inner)
+    ),
+)
+
+
+@given(JSON)
+def test_any_json_is_read_or_has_a_cause(cells):
+    try:
+        plan = reconcile(parse(json.dumps({"cells": cells}).encode()), MASTERS[FIRST])
+    except UnreadableError as cause:
+        assert "no cells" in str(cause)
+    else:
+        assert all(place.check in plan.slots for place in plan.places.values())
+
+
+@given(st.randoms(use_true_random=True))
+def test_each_exercise_keeps_one_place_however_cells_are_shuffled(chance):
+    book = Notebook()
+    for _ in range(chance.randrange(30)):
+        cell = book.cells.pop(chance.randrange(len(book.cells)))
+        for _ in range(chance.randrange(3)):
+            kind = chance.choice(["code", "markdown", cell["cell_type"], cell["cell_type"]])
+            book.cells.insert(chance.randrange(len(book.cells)), {**cell, "cell_type": kind})
+    plan = reconcile(parse(bytes(book)), MASTERS[FIRST])
+    prune(plan.slots)
+    judged = [slot.name for slot in plan.slots if slot.role in ("check", "written")]
+    assert sorted(judged) == sorted(MASTERS[FIRST].points)
