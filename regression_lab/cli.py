@@ -9,6 +9,7 @@ from pathlib import Path
 
 from regression_lab.course import Course
 from regression_lab.errors import LabError
+from regression_lab.startup import skip_slow_imports
 from regression_lab.student.settings import CELL_SECONDS
 
 
@@ -59,12 +60,14 @@ def _new(options: argparse.Namespace) -> None:
 
 
 def _build(options: argparse.Namespace) -> None:
+    skip_slow_imports()
     from regression_lab.build import build
 
     build(Course.find(options.course), options.lessons, options.check)
 
 
 def _site(options: argparse.Namespace) -> None:
+    skip_slow_imports()
     from regression_lab.site import build_site
 
     build_site(Course.find(options.course), options.out)

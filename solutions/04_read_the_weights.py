@@ -15,7 +15,7 @@
 # %% [markdown]
 # **How this works.** Run each cell in turn with Shift+Enter, starting with the folded setup cell below. At **Your turn**, replace each `...` with your own code, then run that cell and the check under it.
 #
-# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. A wrong or skipped answer never breaks the cells that follow.
+# If you are stuck, run `hint("name")` in a new cell, and after that `solution("name")`. The lesson carries on after a wrong or skipped answer. If you overwrite one of its variables, rerun the cell that made it.
 
 # %%
 import matplotlib.pyplot as plt

@@ -130,7 +130,7 @@ def test_a_chart_is_judged_by_its_points():
     assert verdict(Plot(), right, swapped).mistake == "axes swapped"
     assert verdict(Plot(), right, ax).mistake == "axes not labelled"
     ax.set(xlabel="x", ylabel="y")
-    assert {verdict(Plot(), right, form).state for form in (ax, figure, ax.lines)} == {"right"}
+    assert {verdict(Plot(), right, form).state for form in (ax, figure, ax.lines[:])} == {"right"}
     plt.close(figure)
 
 

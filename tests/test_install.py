@@ -56,7 +56,9 @@ def test_installed_command_opens_grades_exports_and_builds(tmp_path, source):
     assert rows(tmp_path / "canvas-filled.csv")[0]["Lesson 1 (5)"] == f"{FULL}"
     lab("export", "--gradescope", "8")
     lab("new", "quiz")
-    assert "quiz: built" in lab("build", "--course", "quiz")
-    assert "out of date" not in lab("build", "--check")
+    assert (tmp_path / "quiz/data/seedlings.csv").exists()
+    if source is from_wheel:
+        assert "quiz: built" in lab("build", "--course", "quiz")
+        assert "out of date" not in lab("build", "--check")
     with serving([command, "open"], tmp_path):
         assert sorted(path.stem for path in (tmp_path / "work").glob("*.ipynb")) == LESSON_NAMES

@@ -26,7 +26,9 @@ root="${root%/source}"
 SETUP = """\
 command -v uv >/dev/null || python3 -m pip install uv
 uv venv --python {python} "$root/venv"
-uv pip install --python "$root/venv" --compile-bytecode -r "$root/source/requirements.txt"
+uv pip install --python "$root/venv" -r "$root/source/requirements.txt"
+# Leave compiled code and matplotlib's list of fonts in the image, so that no submission waits.
+"$root/venv/bin/python" -c "import IPython, matplotlib.pyplot, pandas, sklearn.linear_model"
 """
 RUN = """\
 cd "$root/source"

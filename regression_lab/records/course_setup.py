@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from regression_lab.files import read_notebook, write_if_changed
 from regression_lab.records.folder import Folder
+from regression_lab.startup import skip_slow_imports
 
 CONFIG = """\
 c = get_config()
@@ -22,8 +23,7 @@ c.Execute.skip_cells_with_tag = "never-skip"
 
 
 def main(folder: Folder, solutions: list[Path]) -> None:
-    # jsonschema spends a second on this optional parser, which nbgrader never uses.
-    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    skip_slow_imports()
     from nbgrader import api
 
     api.get_alembic_version = _schema_version
