@@ -70,7 +70,7 @@ def built(tmp_path_factory):
     }.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, "utf-8")
-    build(Course.find(root).lessons, check_only=False)
+    build(Course.find(root), [], check_only=False)
     return Course.find(root)
 
 
