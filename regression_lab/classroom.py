@@ -61,7 +61,8 @@ def refresh(folder: Folder) -> None:
     """Carry the marks given in formgrader into the tables and pages."""
     folder.require_graded()
     with folder.locked(), closing(Store(folder)) as store:
-        if store.fact("unfinished"):
+        has_scores = any(result.scores for result in store.results.values())
+        if store.fact("unfinished") or (has_scores and not folder.gradebook.exists()):
             raise LabError(f"Grading into {folder.root} did not finish. Run grade again first.")
         _publish(folder, store)
 

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import sqlite3
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -156,7 +157,7 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options.run(options)
-    except (LabError, OSError) as error:
+    except (LabError, OSError, sqlite3.Error) as error:
         sys.exit(f"regression-lab: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

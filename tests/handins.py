@@ -22,6 +22,12 @@ class Notebook:
         self.json = answered(LESSON, {**RIGHT, **answers})
         self.cells = self.json["cells"]
 
+    @classmethod
+    def untouched(cls):
+        book = cls()
+        book.cells[:] = answered(LESSON, {})["cells"]
+        return book
+
     def at(self, text):
         return next(at for at, cell in enumerate(self.cells) if text in cell["source"])
 

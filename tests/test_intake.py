@@ -97,6 +97,11 @@ def test_canvas(download):
     assert not any(handin.doubt for handin in found.values())
 
 
+def test_two_files_of_one_canvas_attempt_are_flagged(download):
+    found = download({"leeann_101_9001_final.ipynb": NEW, "leeann_101_9002_draft.ipynb": OLD})
+    assert "may be the one meant" in found["leeann (101)"].doubt
+
+
 def test_names_that_only_look_like_canvas(download):
     files = {"hw_1_2_ann.ipynb": NEW, "hw_1_2_bo.ipynb": OLD}
     assert contents(download(files)) == {"hw_1_2_ann": NEW, "hw_1_2_bo": OLD}

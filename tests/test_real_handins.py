@@ -96,6 +96,13 @@ def answer_in_a_new_cell(book):
     book.insert(book.answer("fare_12km") + 1, RIGHT["fare_12km"])
 
 
+@case("season_mae was found outside")
+def answer_in_a_new_cell_above_the_starter(book):
+    at = book.answer("season_mae")
+    book.cells[at] = Notebook.untouched().cells[Notebook.untouched().answer("season_mae")]
+    book.insert(at, RIGHT["season_mae"])
+
+
 @case("week_model was text")
 def answer_turned_into_markdown(book):
     book.cells[book.answer("week_model")]["cell_type"] = "markdown"
@@ -183,6 +190,11 @@ def older_release(book):
     book.insert(at, "# Your turn: retired\nretired = 1").insert(at + 1, 'check("retired", retired)')
     setup = book.cells[book.at(markers.SETUP_TITLE)]
     setup["source"] = markers.PACKED.sub('b64decode("b2xk")', setup["source"])
+
+
+@case("an earlier one has work", lost=["past"], status="needs_review")
+def last_duplicate_is_blank(book):
+    book.duplicate(book.answer("past"), "# Your turn: past\npast = ...")
 
 
 @case("below its check", lost=["by_month"], status="needs_review")
@@ -274,7 +286,7 @@ def graded(tmp_path_factory):
     files |= {f"mixture{seed}.ipynb": edited(*mixture(seed)) for seed in range(25)}
     files |= {f"{name}.ipynb": content for name, (content, _) in UNREADABLE.items()}
     files["byte_order_mark.ipynb"] = codecs.BOM_UTF8 + bytes(edited())
-    files["blank.ipynb"] = Notebook(**{name: f"{name} = ..." for name in RIGHT})
+    files["blank.ipynb"] = Notebook.untouched()
     before = copy.deepcopy({name: bytes(content) for name, content in files.items()})
     folder = write_files(tmp_path_factory.mktemp("class"), files)
     result = Graded(tmp_path_factory.mktemp("graded"), folder, "--cell-seconds", "4", "--jobs", "3")

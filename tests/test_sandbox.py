@@ -98,7 +98,9 @@ def runs(tmp_path_factory):
                     "    open(str(n), 'wb').write(bytes(10**7))\ntime.sleep(20)",
                     past="import threading, time\nfor n in range(80):\n"
                     "    threading.Thread(target=time.sleep, args=[20]).start()\ntime.sleep(20)",
-                    long_ride="open('big', 'wb').write(bytes(10**8))",
+                    which_split="for n in range(1500):\n    os.mkdir('a'); os.chdir('a')\n"
+                    "time.sleep(20)",
+                    long_ride="import os, time; open('big', 'wb').write(bytes(10**8))",
                 ),
             }
             environment = {**os.environ, "GRADES_API_TOKEN": "hunter2"}
@@ -145,7 +147,7 @@ def test_forged_replies_earn_nothing(runs):
 
 def test_disk_and_thread_limits_cost_only_their_exercises(runs):
     confined = runs["confined"]
-    assert confined.lost("hog") == {"pattern", "past", "long_ride"}
+    assert confined.lost("hog") == {"pattern", "past", "long_ride", "which_split"}
     assert "wrote more than" in confined.exercises["hog", "pattern"]["message"]
     assert "threads" in confined.exercises["hog", "past"]["message"]
     assert "too large" in confined.exercises["hog", "long_ride"]["message"]

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -46,14 +46,22 @@ def require_sandbox() -> None:
         ) from error
 
 
+@contextlib.contextmanager
+def scratch_folder(parent: Path | None) -> Iterator[Path]:
+    folder = tempfile.TemporaryDirectory("", "regression-lab-", parent, ignore_cleanup_errors=True)
+    try:
+        yield Path(folder.name).resolve()
+    finally:
+        with contextlib.suppress(RecursionError):  # A student can nest folders past any depth.
+            folder.cleanup()
+
+
 class Launcher:
     """A fresh interpreter for each hand-in."""
 
     def __init__(self) -> None:
-        self._home = tempfile.TemporaryDirectory(
-            prefix="regression-lab-", ignore_cleanup_errors=True
-        )
-        self.home = Path(self._home.name).resolve()
+        self._cleanup = contextlib.ExitStack()
+        self.home = self._cleanup.enter_context(scratch_folder(None))
         self._settings = b""
 
     def configure(self, settings: Settings) -> None:
@@ -74,7 +82,7 @@ class Launcher:
         return Process(process.pid, process.stdin, process.stdout, kill)
 
     def close(self) -> None:
-        self._home.cleanup()
+        self._cleanup.close()
 
     def _spawn(self, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(

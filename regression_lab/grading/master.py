@@ -53,6 +53,9 @@ class Master:
         }
         self.starters = {cell.name: cell.source for cell in self.cells if cell.role == "answer"}
 
+    def is_untouched(self, name: str, source: str) -> bool:
+        return squeezed(source) == squeezed(self.starters[name])
+
     @cached_property
     def digest(self) -> str:
         """Changes with anything that could change a score: lesson, checks, data or grader."""

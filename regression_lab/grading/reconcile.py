@@ -34,6 +34,9 @@ class Plan:
     written: dict[str, str | None] = field(default_factory=dict)  # None: not found
     notes: list[str] = field(default_factory=list)
 
+    def before_check(self, name: str) -> list[Slot]:
+        return self.slots[: self.slots.index(self.places[name].check)]
+
     def answer_slots(self, name: str) -> list[Slot]:
         """The answer cell that counts, and the student's other cells that set its variable."""
         place = self.places[name]
@@ -46,6 +49,8 @@ class Plan:
 def reconcile(handed: Handed, master: Master) -> Plan:
     plan = Plan(notes=list(handed.notes))
     slots = slots_of(handed.cells, master, plan.notes)
+    for name in master.starters:
+        slots = _without_idle_starter(name, slots, master)
     plan.places = {name: _place(name, slots, plan.notes) for name in master.starters}
     _merge(plan, slots, master)
     for name in master.starters:
@@ -58,6 +63,16 @@ def reconcile(handed: Handed, master: Master) -> Plan:
     if any(slot.binds("check") and "import" not in slot.source for slot in plan.slots):
         plan.notes.append("It redefines check, which has no effect on the score.")
     return plan
+
+
+def _without_idle_starter(name: str, slots: list[Slot], master: Master) -> list[Slot]:
+    """An answer in a new cell above the untouched starter would be wiped by it."""
+    marked = [slot for slot in slots if slot.role == "answer" and slot.name == name]
+    if len(marked) == 1 and master.is_untouched(name, marked[0].source):
+        at = slots.index(marked[0])
+        if any(slot.role == "own code" and slot.binds(name) for slot in slots[:at]):
+            return slots[:at] + slots[at + 1 :]
+    return slots
 
 
 def _place(name: str, slots: list[Slot], notes: list[str]) -> Place:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from regression_lab import markers
 from regression_lab.grading.master import Master, MasterCell, squeezed
@@ -31,10 +31,20 @@ class Slot:
     checks_other_variable: bool = False
     showed_pass: bool = False
     skipped: bool = False
-    outputs: list[dict[str, Any]] = field(default_factory=list)
+    outputs: list[dict[str, str]] = field(default_factory=list)
     stop: str = ""  # why it had to be stopped
     observation: str | None = None  # as JSON
     obstacle: str = ""  # something the student had and the grader does not offer
+
+    @property
+    def errors(self) -> list[dict[str, str]]:
+        """Not those of a blank: nbgrader's own stub, or arithmetic on `...`."""
+        return [
+            output
+            for output in self.outputs
+            if output.get("error", "NotImplementedError") != "NotImplementedError"
+            and "ellipsis" not in output["message"].lower()
+        ]
 
     def binds(self, name: str) -> bool:
         is_own = self.role in ("answer", "own code")

@@ -1,28 +1,19 @@
 """Run a plan in a student's process, and trust nothing that comes back."""
 
-import contextlib
 import json
-import os
 import re
-import tempfile
-import threading
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-import psutil
-
-from regression_lab.errors import LabError
-from regression_lab.grading.launch import Launcher, Process
+from regression_lab.grading.launch import Launcher, scratch_folder
 from regression_lab.grading.reconcile import Plan
 from regression_lab.grading.slots import CODE_ROLES, Slot
+from regression_lab.grading.watch import Watch
 from regression_lab.student import settings as limits
 
-MOST_REPLY_BYTES = 16 * 2**20
 MOST_PICTURE_CHARACTERS = 500_000
 MOST_STOPS = 40
-START_SECONDS = 120
 
 
 def execute(plan: Plan, launcher: Launcher, cell_seconds: float) -> None:
@@ -37,10 +28,7 @@ def execute(plan: Plan, launcher: Launcher, cell_seconds: float) -> None:
     seconds_left = cell_seconds * limits.NOTEBOOK_LIMIT_IN_CELLS
     while seconds_left > 0 and len(cut_at) < MOST_STOPS:
         steps = [slot for slot in slots if slot.role in CODE_ROLES or slot not in cut_at]
-        with (
-            tempfile.TemporaryDirectory(dir=launcher.home, ignore_cleanup_errors=True) as folder,
-            _Watch(launcher.start(), Path(folder)) as watch,
-        ):
+        with scratch_folder(launcher.home) as folder, Watch(launcher.start(), folder) as watch:
             watch.begin([_step(slot, cut_at.get(slot, -1)) for slot in steps])
             for slot in steps:
                 started = time.monotonic()
@@ -61,7 +49,7 @@ def _step(slot: Slot, statements: int) -> dict[str, Any]:
     return {"observe": slot.name}
 
 
-def _follow(slot: Slot, watch: "_Watch", seconds: float, plan: Plan) -> tuple[int, str]:
+def _follow(slot: Slot, watch: Watch, seconds: float, plan: Plan) -> tuple[int, str]:
     """How many of the slot's statements began, and why it was stopped, if it was."""
     line = watch.next_line(seconds)
     body = line.lstrip(b".")
@@ -103,64 +91,3 @@ def _vetted(items: list[dict[str, str]], plan: Plan) -> Iterator[dict[str, str]]
 
 def _text(value: object, most: int) -> str:
     return str(value)[:most].encode(errors="replace").decode()
-
-
-class _Watch(threading.Thread):
-    """Kills a process that passes a limit, which also ends the wait for its reply."""
-
-    def __init__(self, process: Process, folder: Path) -> None:
-        super().__init__(daemon=True)
-        self.breach = ""
-        self._process = process
-        self._folder = folder
-        self._finished = threading.Event()
-        self._clock = (time.monotonic(), float(START_SECONDS))
-
-    def __enter__(self) -> "_Watch":
-        self.start()
-        return self
-
-    def __exit__(self, *_error: object) -> None:
-        self._finished.set()
-        self.join()
-        for stream in (self._process.orders, self._process.replies):
-            with contextlib.suppress(OSError):
-                stream.close()
-
-    def begin(self, steps: list[dict[str, Any]]) -> None:
-        job = {"folder": str(self._folder), "steps": steps}
-        self._process.orders.write(json.dumps(job).encode() + b"\n")
-        self._process.orders.flush()
-        if b"ready" not in self.next_line(START_SECONDS):
-            raise LabError("A process for students' code could not be started or confined.")
-
-    def next_line(self, seconds: float) -> bytes:
-        self._clock = (time.monotonic(), seconds)
-        try:
-            return self._process.replies.readline(MOST_REPLY_BYTES)
-        except ConnectionError:
-            return b""
-
-    def run(self) -> None:
-        while not self.breach and not self._finished.wait(0.25):
-            with contextlib.suppress(psutil.Error, OSError):
-                self.breach = self._find_breach()
-        self._process.kill()
-
-    def _find_breach(self) -> str:
-        since, seconds = self._clock
-        if time.monotonic() - since > seconds:
-            return f"ran for more than {seconds:.0f} seconds"
-        process = psutil.Process(self._process.pid)
-        # The libraries' own memory comes on top of the student's.
-        if process.memory_info().rss > 1.5 * limits.MEMORY_BYTES:
-            return limits.OUT_OF_MEMORY
-        if process.num_threads() > limits.THREADS:
-            return limits.TOO_MANY_THREADS
-        size = count = 0
-        for folder, subfolders, names in os.walk(self._folder):
-            count += len(subfolders) + len(names)
-            size += sum(Path(folder, name).lstat().st_size for name in names[: limits.FILES])
-            if size > limits.FOLDER_BYTES or count > limits.FILES:
-                return limits.TOO_MANY_FILES
-        return ""

@@ -93,7 +93,7 @@ def _wrapper_depth(files: list[File], masters: dict[str, Master]) -> int:
     depth = 0
     while len({parts[depth] for parts in paths}) == 1 and min(map(len, paths)) > depth + 1:
         depth += 1
-    if not depth:
+    if not depth or files[0].root.name == "submitted":  # There, subfolders are assignments.
         return 0
     is_zipped = files[0].root.is_file() or paths[0][0].lower().endswith(".zip")
     students = {

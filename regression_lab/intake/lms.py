@@ -22,7 +22,7 @@ CANVAS = re.compile(
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_.*)?")
 BLACKBOARD = re.compile(r"(?P<who>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>_.+|\.txt)")
 BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-(?P<task>\d+) - (?P<name>.+?) - "
+    r"(?P<first>\d+)-(?P<second>\d+) - (?P<name>.+?) - "
     r"(?P<day>\w+\.? \d+, \d{4}|\d+ \w+,? \d{4}) (?P<hour>\d\d?)[_:]?(?P<minute>\d\d)"
     r"(?:\s?(?P<half>[AP]M))?(?: ?- .+)?"
 )
@@ -37,7 +37,7 @@ class Claim:
     task: str = ""
     time: str = ""
     late: bool = False
-    upload: int = 0  # Canvas numbers uploads in order
+    upload: int = 0  # Canvas adds "-1", "-2" to a name that is uploaded again
     is_receipt: bool = False
 
 
@@ -88,7 +88,8 @@ def _canvas(files: list[File]) -> Claims:
         else:
             person = _person("canvas", match["name"], match["id"])
         late = bool(match["late"]) or match["name"] == "late"
-        yield file, Claim(person, late=late, upload=int(match["file"] or 0))
+        again = re.search(r"-(\d{1,3})\.\w+$", match.string)
+        yield file, Claim(person, late=late, upload=int(again[1]) if again else 0)
 
 
 def _path_in_download(file: File, name: str) -> tuple[str, ...]:
@@ -127,6 +128,8 @@ def _blackboard(files: list[File]) -> Claims:
 
 def _brightspace(files: list[File]) -> Claims:
     found = _matches(BRIGHTSPACE, files)
+    # One number is the student's and one the assignment's. A class has more students.
+    user, task = sorted(("first", "second"), key=lambda n: -len({m[n] for _, m in found}))
     for file, match in found:
         stamp = f"{match['day']} {match['hour']}:{match['minute']} {match['half'] or ''}"
         try:
@@ -136,8 +139,8 @@ def _brightspace(files: list[File]) -> Claims:
                 f"The date in {file.label} is not in English, so the latest attempt is unknown. "
                 "Set Brightspace's language to English and download again."
             ) from error
-        person = _person("brightspace", match["name"], match["id"])
-        yield file, Claim(person, match["task"], f"{time:%Y-%m-%d %H:%M}")
+        person = _person("brightspace", match["name"], match[user])
+        yield file, Claim(person, match[task], f"{time:%Y-%m-%d %H:%M}")
     yield from ((file, None) for file in files if found and file.parts[-1] == "index.html")
 
 

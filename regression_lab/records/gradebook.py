@@ -20,13 +20,12 @@ SELECT a.student_id, n.name, s.id FROM submitted_notebook s
 JOIN submitted_assignment a ON a.id = s.assignment_id JOIN notebook n ON n.id = s.notebook_id
 """
 GRADES = """
-SELECT c.name, g.id, g.manual_score, g.extra_credit, g.needs_manual_grade, r.digest, r.earlier_mark
+SELECT g.notebook_id, c.name,
+    g.id, g.manual_score, g.extra_credit, g.needs_manual_grade, r.digest, r.earlier_mark
 FROM grade g JOIN base_cell c ON c.id = g.cell_id LEFT JOIN recorded r ON r.grade_id = g.id
-WHERE g.notebook_id = ?
 """
 COMMENTS = """
-SELECT c.name, m.manual_comment FROM comment m JOIN base_cell c ON c.id = m.cell_id
-WHERE m.notebook_id = ?
+SELECT m.notebook_id, c.name, m.manual_comment FROM comment m JOIN base_cell c ON c.id = m.cell_id
 """
 
 
@@ -50,6 +49,13 @@ class Gradebook:
         self._submissions = {row[:2]: row[2] for row in self._db.execute(SUBMISSIONS)}
         notebooks = self._db.execute("SELECT name, id, assignment_id FROM notebook")
         self._notebooks = {row[0]: row[1:] for row in notebooks}
+        # Read whole, since nbgrader has no index by submission on these two tables.
+        self._grades: defaultdict[str, dict[str, tuple[Any, ...]]] = defaultdict(dict)
+        for row in self._db.execute(GRADES):
+            self._grades[row[0]][row[1]] = row[2:]
+        self._comments: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
+        for submission, name, comment in self._db.execute(COMMENTS):
+            self._comments[submission][name] = comment
         self._cells: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         for notebook, kind, name, cell in self._db.execute(
             "SELECT notebook_id, type, name, id FROM base_cell"
@@ -65,11 +71,10 @@ class Gradebook:
         submission = self._submissions.get((student_id, result.lesson))
         submission = submission or self._add_submission(student_id, result.lesson)
         notebook = self._notebooks[result.lesson][0]
-        comments = dict(self._db.execute(COMMENTS, (submission,)))
+        grades, comments = self._grades[submission], self._comments[submission]
         for name, cell in self._cells[notebook, "SolutionCell"].items():
             if name not in comments:
                 _insert(self._db, "comment", notebook_id=submission, cell_id=cell)
-        grades = {row[0]: row[1:] for row in self._db.execute(GRADES, (submission,))}
         marks = {}
         for score in result.scores:
             name, cell = score.exercise, self._cells[notebook, "GradeCell"].get(score.exercise, "")
