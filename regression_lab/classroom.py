@@ -84,7 +84,10 @@ def _outstanding(
     }
     for handin in handins:
         known = store.results.get((handin.person.student, handin.lesson))
-        if not (known and "" < handin.time < known.submitted):  # An old download changes nothing.
+        is_older = known and (
+            "" < handin.time < known.submitted or 0 < handin.upload < known.upload
+        )
+        if not is_older:  # An old download changes nothing.
             wanted[handin.person.student, handin.lesson] = handin
     to_grade: defaultdict[str, list[HandIn]] = defaultdict(list)
     for key, handin in wanted.items():
@@ -114,6 +117,7 @@ def _stored_handin(result: Result, folder: Folder, store: Store) -> HandIn:
         folder.notebook("submitted", store.id_of(result.student), result.lesson),
         result.handin_digest,
         time=result.submitted,
+        upload=result.upload,
         late=result.late,
         notes=tuple(result.file_notes),
         doubt=result.file_doubt,
@@ -158,6 +162,9 @@ def _grade_all(
     with tqdm(desc="Grading", total=total, unit="", disable=not total, mininterval=interval) as bar:
         for lesson, handins in to_grade.items():
             for handin, plan, result in grade_lesson(masters[lesson], handins, options):
+                known = store.results.get((result.student, lesson))
+                if known and known.scores and known.handin_digest != result.handin_digest:
+                    result.notes.append(f"It replaced an earlier hand-in, {known.file}.")
                 if not result.fault:
                     where = (store.id_of(result.student), lesson)
                     write_if_changed(folder.notebook("submitted", *where), handin.path.read_bytes())

@@ -7,6 +7,7 @@ import warnings
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+ASSIGNMENT = re.compile(r"^(?:def +(\w+)|(?:%time +)?(\w+) *=)", re.MULTILINE)
 MOST_PARSED_CHARACTERS = 200_000  # A syntax tree takes a hundred times the memory of its text.
 
 
@@ -16,6 +17,7 @@ class Names:
     reads_later: set[str] = field(default_factory=set)  # whenever its functions are called
     binds: set[str] = field(default_factory=set)
     surely_binds: set[str] = field(default_factory=set)
+    parses: bool = True
 
 
 @lru_cache(maxsize=1024)
@@ -27,12 +29,13 @@ def names_in(source: str) -> Names:
             warnings.catch_warnings(action="ignore"),
         ):
             return _scan(ast.parse(source).body)
-    return Names(reads_later=set(re.findall(r"\w+", source)), binds=seemingly_bound(source))
+    words = set(re.findall(r"\w+", source))
+    return Names(reads_later=words, binds=seemingly_bound(source), parses=False)
 
 
 def seemingly_bound(source: str) -> set[str]:
     """A quick guess, for text that need not be valid Python."""
-    return {"".join(found) for found in re.findall(r"^(?:def +(\w+)|(\w+) *=)", source, re.M)}
+    return {"".join(found) for found in re.findall(ASSIGNMENT, source)}
 
 
 def _scan(body: list[ast.stmt]) -> Names:

@@ -98,7 +98,10 @@ def test_canvas(download):
 
 
 def test_two_files_of_one_canvas_attempt_are_flagged(download):
-    found = download({"leeann_101_9001_final.ipynb": NEW, "leeann_101_9002_draft.ipynb": OLD})
+    found = download(
+        {"leeann_101_9001_lab-10-12.ipynb": OLD, "leeann_101_9002_lab-11-3.ipynb": NEW}
+    )
+    assert contents(found) == {"leeann (101)": NEW}
     assert "may be the one meant" in found["leeann (101)"].doubt
 
 
@@ -203,6 +206,27 @@ def test_two_versions_are_flagged_but_an_untouched_copy_is_not(download):
     found = download(files)
     assert (found["ann"].path.read_bytes(), found["ann"].doubt) == (NEW, "")
     assert "may be the one meant" in found["bo"].doubt
+
+
+def test_solutions_printouts_and_scratch_beside_the_work_are_passed_over(download):
+    files = {
+        "ann/notebooks/a.ipynb": UNTOUCHED,
+        "ann/solutions/a.ipynb": COURSE.lessons[0].solution.read_bytes(),
+        "bo/a.ipynb": OLD,
+        f"bo/{FIRST}.ipynb - Colab.pdf": b"%PDF",
+        "bo/Untitled.ipynb": b'{"cells": []}',
+        "bo/b.ipynb": SECOND,
+        "data/daily_tickets.csv": b"date",
+    }
+    found = download(files)
+    assert contents(found) == {"ann": UNTOUCHED, "bo": OLD}
+    assert not any(handin.doubt for handin in found.values())
+
+
+@pytest.mark.parametrize("pattern", ["class/{}_" + FIRST, "lab_1_{1}_{0}"])
+def test_a_class_does_not_collapse_into_one_student(download, pattern):
+    names = [pattern.format(name, 2001 + at) for at, name in enumerate(["ann", "bo", "cy"])]
+    assert len(download({f"{name}.ipynb": NEW for name in names})) == 3
 
 
 def test_every_lesson_is_known_by_its_content_alone(tmp_path, intake):

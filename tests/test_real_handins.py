@@ -183,6 +183,53 @@ def answer_merged_with_its_check(book):
 MIXABLE = [name for name in CASES if name not in ("huge_output", "windows_line_ends")]
 
 
+@case("went on past UsageError")
+def magic_of_an_extension(book):
+    book.insert(4, "%load_ext autoreload\n%autoreload 2\nimport math")
+    answer(book, "yearly_growth", "yearly_growth = math.prod([slopes['days'], 365])")
+
+
+@case()
+def attempts_switched_off(book):
+    answer(book, "past", "past = tickets")
+    book.cells[book.answer("past")]["cell_type"] = "raw"
+    book.insert(book.answer("past"), RIGHT["past"])
+    book.duplicate(book.answer("pattern"), "%%script false\n# Your turn: pattern\npattern = 'a'")
+    off = f"%%script false\n# Your turn: constant_mae\n{RIGHT['constant_mae']}"
+    book.duplicate(book.answer("constant_mae"), off)
+
+
+@case()
+def old_attempt_in_a_string(book):
+    old = '"""\n# Your turn: past\npast = tickets\ncheck("past", past)\n"""'
+    answer(book, "past", f"{old}\n{RIGHT['past']}")
+
+
+@case()
+def timed_answer_above_a_commented_starter(book):
+    answer(book, "past", "past = ...  # see above")
+    book.insert(book.answer("past"), f"%time {RIGHT['past']}")
+
+
+@case("look at something else", lost=["past"], status="needs_review")
+def second_try_under_another_name(book):
+    answer(book, "past", "past = tickets")
+    book.insert(book.check("past") + 1, 'mine = tickets[:669]\ncheck("past", mine)')
+
+
+@case("saved as passed", lost=["past"], status="needs_review")
+def needs_a_cell_that_was_deleted(book):
+    answer(book, "past", "past = tickets[early]")
+    book.cells[book.check("past")]["outputs"] = [
+        {"metadata": {"regression_lab": {"state": "right"}}}
+    ]
+
+
+@case("outside its cell", status="awaiting_marks")
+def written_answer_in_a_comment(book):
+    book.insert(book.at("**Your answer**") + 1, "# 我建议使用趋势模型，因为误差最小\nbest = 5")
+
+
 @case("older release", lost=["recent_means"], status="needs_review")
 def older_release(book):
     at = book.answer("recent_means")

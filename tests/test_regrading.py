@@ -61,6 +61,13 @@ def test_reruns_grade_only_what_changed_and_keep_marks(tmp_path):
     ]
 
 
+def test_an_older_download_does_not_undo_a_resubmission(tmp_path):
+    new = write_files(tmp_path / "new", {"leeann_11_601_a-1.ipynb": Notebook()})
+    old = write_files(tmp_path / "old", {"leeann_11_501_a.ipynb": Notebook.untouched()})
+    Graded(tmp_path / "out", new)
+    assert Graded(tmp_path / "out", old).outcome("leeann (11)") == ("graded", FULL)
+
+
 def test_changed_checks_regrade_everybody_and_keep_marks(tmp_path):
     course, out = tmp_path / "course", tmp_path / "out"
     module = "checks/lessons/regression_intuition.py"

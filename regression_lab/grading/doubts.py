@@ -31,12 +31,15 @@ def doubt_about(exercise: Exercise, verdict: Verdict, plan: Plan, master: Master
             is_blank and not all(master.is_untouched(name, slot.source) for slot in earlier)
         ),
         "Its check was changed to look at something else, which may be the answer.": (
-            is_blank and check.checks_other_variable
+            check.other_argument.isidentifier() or (is_blank and check.other_argument)
         ),
         f"It may have failed only because of {obstacle}": obstacle
         and (any(cell.obstacle for cell in cells) or "`NameError`" in raised),
         "It needs a module or a permission that it does not have here.": (
             "`ModuleNotFoundError`" in raised or "`PermissionError`" in raised
+        ),
+        "It was saved as passed, but gives no answer when run from the top.": (
+            check.showed_pass and (is_blank or verdict.mistake == "raises an error")
         ),
     }
     return next((doubt for doubt, applies in doubts.items() if applies), "")

@@ -51,6 +51,7 @@ def bare_result(handin: HandIn, master: Master | None) -> Result:
         max_score=sum(master.points.values()) if master else None,
         file=handin.label,
         submitted=handin.time,
+        upload=handin.upload,
         late=handin.late,
         fault=handin.fault,
         file_notes=list(handin.notes),

@@ -1,6 +1,7 @@
 """A lesson as the grader knows it, read from its built solution."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from regression_lab.course import PACKAGE, Course, LessonFiles, core_files
 from regression_lab.errors import LabError
 from regression_lab.files import Cell, read_notebook
 
+COMMENT = re.compile(r"#.*")
 Role = Literal["setup", "text", "given", "answer", "check", "written"]
 
 
@@ -51,10 +53,14 @@ class Master:
             for cell in self.cells
             if cell.role in ("check", "written")
         }
+        self.given_texts = {squeezed(cell.source) for cell in self.cells}
+        self.solved_cells = {squeezed(c.cell["source"]) for c in self.cells if c.role == "answer"}
         self.starters = {cell.name: cell.source for cell in self.cells if cell.role == "answer"}
 
     def is_untouched(self, name: str, source: str) -> bool:
-        return squeezed(source) == squeezed(self.starters[name])
+        """Comments do not count as work."""
+        theirs, ours = (squeezed(COMMENT.sub("", text)) for text in (source, self.starters[name]))
+        return theirs == ours
 
     @cached_property
     def digest(self) -> str:

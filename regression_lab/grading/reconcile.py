@@ -14,6 +14,8 @@ from regression_lab.grading.slots import Slot, slots_of
 from regression_lab.intake.reading import Handed
 from regression_lab.names import names_in
 
+SHORTEST_SENTENCE_BYTES = 20
+
 
 @dataclass
 class Place:
@@ -68,16 +70,17 @@ def reconcile(handed: Handed, master: Master) -> Plan:
 def _without_idle_starter(name: str, slots: list[Slot], master: Master) -> list[Slot]:
     """An answer in a new cell above the untouched starter would be wiped by it."""
     marked = [slot for slot in slots if slot.role == "answer" and slot.name == name]
-    if len(marked) == 1 and master.is_untouched(name, marked[0].source):
-        at = slots.index(marked[0])
-        if any(slot.role == "own code" and slot.binds(name) for slot in slots[:at]):
-            return slots[:at] + slots[at + 1 :]
+    if marked and all(master.is_untouched(name, slot.source) for slot in marked):
+        above = slots[: slots.index(marked[-1])]
+        if any(slot.role == "own code" and slot.binds(name) for slot in above):
+            return [slot for slot in slots if slot not in marked]
     return slots
 
 
 def _place(name: str, slots: list[Slot], notes: list[str]) -> Place:
     answers = [at for at, s in enumerate(slots) if s.role == "answer" and s.name == name]
     checks = [at for at, s in enumerate(slots) if s.role == "check" and s.name == name]
+    other_argument = max((slots[at].other_argument for at in checks), default="")
     checks = [at for at in checks if slots[at].pristine] or checks
     if len(answers) > 1:
         notes.append(f"{name} has {len(answers)} answer cells; the last before its check counts.")
@@ -89,6 +92,7 @@ def _place(name: str, slots: list[Slot], notes: list[str]) -> Place:
         found = answers[-1:] or binders[:1]
         return Place(Slot("check", name=name), slots[found[0]] if found else None, True)
     check = slots[next(at for at in checks if at > max(counting, default=-1))]
+    check.other_argument = other_argument
     if squeezed(check.source) != markers.check_source(name):
         notes.append(f"The check cell of {name} was changed, and was restored.")
     return Place(check, slots[counting[-1]] if counting else None)
@@ -180,7 +184,10 @@ def _gather_written(plan: Plan, name: str) -> None:
 
 
 def _is_prose(slot: Slot) -> bool:
-    """A code cell of sentences: comments, a string, or words that are no Python at all."""
-    if slot.role != "own code" or names_in(slot.source).binds:
+    """A code cell with sentences in it: comments, a string, or words that are no Python at all."""
+    if slot.role != "own code":
         return False
-    return re.search(r"(?:[^\W\d]+[,.]? ){5}", slot.source[:2000]) is not None
+    words = slot.source[:5000]
+    if names_in(slot.source).parses:
+        words = "".join(re.findall(r"""#.*|"[^"]*"|'[^']*'""", words))
+    return len(words.encode()) >= SHORTEST_SENTENCE_BYTES

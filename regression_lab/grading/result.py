@@ -29,6 +29,7 @@ class Result:
     max_score: float | None = None
     file: str = ""
     submitted: str = ""
+    upload: int = 0
     late: bool = False
     fault: str = ""  # why it is unreadable
     file_notes: list[str] = field(default_factory=list)

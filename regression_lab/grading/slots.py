@@ -7,7 +7,7 @@ from typing import Literal
 from regression_lab import markers
 from regression_lab.grading.master import Master, MasterCell, squeezed
 from regression_lab.intake.reading import HandedCell
-from regression_lab.names import names_in
+from regression_lab.names import names_in, seemingly_bound
 
 Role = Literal["text", "given", "answer", "check", "written", "own code", "own text", "second look"]
 CODE_ROLES = ("given", "answer", "own code")
@@ -18,6 +18,7 @@ CHECK_LINE = re.compile(
     re.MULTILINE,
 )
 ANSWER_START = re.compile(r"^(?=#\s*Your turn:)", re.MULTILINE)
+NOT_PYTHON = re.compile(r"\s*%%(?!time\b|capture\b|prun\b)")  # such as "%%script false"
 FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
@@ -28,7 +29,7 @@ class Slot:
     name: str = ""
     master: MasterCell | None = None
     pristine: bool = False  # a check cell that is whole, not a call inside other code
-    checks_other_variable: bool = False
+    other_argument: str = ""  # what a check was given in place of the exercise's variable
     showed_pass: bool = False
     skipped: bool = False
     outputs: list[dict[str, str]] = field(default_factory=list)
@@ -47,13 +48,12 @@ class Slot:
         ]
 
     def binds(self, name: str) -> bool:
-        is_own = self.role in ("answer", "own code")
+        is_own = self.role in ("answer", "own code") and not NOT_PYTHON.match(self.source)
         return is_own and name in self.source and name in names_in(self.source).binds
 
 
 def slots_of(cells: list[HandedCell], master: Master, notes: list[str]) -> list[Slot]:
     answer_ids = {markers.answer_id(name): name for name in master.starters}
-    in_code = {name for c in cells if c.is_code for name in markers.ANSWER.findall(c.source)}
     slots: list[Slot] = []
     for cell in cells:
         source = cell.source
@@ -67,14 +67,26 @@ def slots_of(cells: list[HandedCell], master: Master, notes: list[str]) -> list[
             slots += _beyond_setup(source, master, notes)
         elif ("written", written) in master.keys and not marked:
             slots.append(Slot("written", markers.written_text(source), written))
+        elif cell.is_code and NOT_PYTHON.match(source):
+            slots.append(Slot("own code", source))
         elif cell.is_code:
             slots += _split(cell, answer, master)
-        elif answer in master.starters and answer not in in_code:
+        elif answer in master.starters and not _is_answered_in_code(answer, cells):
             notes.append(f"The answer cell of {answer} was text, and was run as code.")
             slots += _split(HandedCell(FENCE.sub("", source), True), answer, master)
         elif source.strip():
             slots.append(Slot("own text", source))
     return slots
+
+
+def _is_answered_in_code(name: str, cells: list[HandedCell]) -> bool:
+    """If so, an answer cell that is text was switched off on purpose."""
+    for source in (cell.source for cell in cells if cell.is_code):
+        if name in markers.ANSWER.findall(source) or name in seemingly_bound(source):
+            return True
+        if name in markers.CHECK.findall(source):
+            break
+    return False
 
 
 def _beyond_setup(source: str, master: Master, notes: list[str]) -> list[Slot]:
@@ -104,16 +116,28 @@ def _split(cell: HandedCell, answer: str, master: Master) -> list[Slot]:
             if call:
                 start = call.end()
                 slots += [_check(call, cell)] if call[1] in master.starters else []
+    pieces = [slot.source for slot in slots if slot.role != "check"]
+    if (
+        len(slots) > 1
+        and names_in(cell.source).parses
+        and not all(names_in(p).parses for p in pieces)
+    ):
+        # A cut fell inside a string or a block, so it was no merge.
+        return [
+            Slot("answer", cell.source, answer)
+            if answer in master.starters
+            else Slot("own code", cell.source)
+        ]
     return slots
 
 
 def _check(call: re.Match[str], cell: HandedCell) -> Slot:
-    name = call[1]
+    name, argument = call[1], (call[2] or "").strip()
     return Slot(
         "check",
         name=name,
         pristine=cell.grade_id == name or squeezed(cell.source) == markers.check_source(name),
         source=cell.source,
-        checks_other_variable=(call[2] or name).strip() != name,
+        other_argument="" if argument == name else argument,
         showed_pass=cell.showed_pass,
     )

@@ -145,4 +145,6 @@ def _tidy(name: str) -> str:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in CLUTTER
+    return (
+        name.startswith((".", "~$")) or name.endswith("Zone.Identifier") or name.lower() in CLUTTER
+    )

@@ -1,21 +1,21 @@
-"""Decide whose each file is, and which of a student's files count."""
+"""Decide which of a student's files count."""
 
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from regression_lab import markers
 from regression_lab.grading.master import Master, squeezed
 from regression_lab.intake.collect import File
-from regression_lab.intake.identify import guess_lesson, identify
-from regression_lab.intake.lms import Claim, claims_by_lms, timestamps
+from regression_lab.intake.identify import NO_LESSON, guess_lesson, identify
+from regression_lab.intake.lms import Claim
+from regression_lab.intake.owners import claims
 from regression_lab.intake.reading import UnreadableError, parse, read_bytes
 from regression_lab.sheets import Person
 
-# Loose in a folder of hand-ins, these are the instructor's, not a student's attempt.
-BYSTANDERS = {".csv", ".db", ".md", ".tsv", ".xls", ".xlsx", ".yml"}
+NOBODY = Claim(Person("student"))
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class HandIn:
     digest: str = ""
     fault: str = ""
     time: str = ""
+    upload: int = 0
     late: bool = False
     notes: tuple[str, ...] = ()
     doubt: str = ""  # why this may not be the file that the student meant
@@ -37,18 +38,17 @@ class Candidate:
     handin: HandIn
     claim: Claim
     work: frozenset[int] = field(default_factory=frozenset)  # hashes of cells that are not ours
+    is_solution: bool = False  # as when a student hands in the whole project
 
     @property
     def poses_as_notebook(self) -> bool:
-        return ".ipynb" in self.handin.label.lower()
+        is_scratch = self.handin.fault == NO_LESSON
+        return self.handin.label.lower().endswith(".ipynb") and not is_scratch
 
 
 def find_handins(batches: list[list[File]], masters: dict[str, Master]) -> list[HandIn]:
     """`batches` has the files under each path that the instructor gave."""
-    candidates = [
-        [_candidate(file, claim, masters) for file, claim in _claims(files, masters)]
-        for files in batches
-    ]
+    candidates = [_candidates(files, masters) for files in batches]
     by_person: defaultdict[str, list[Candidate]] = defaultdict(list)
     for candidate in _namesakes_apart(candidates, batches):
         by_person[candidate.handin.person.student].append(candidate)
@@ -59,69 +59,49 @@ def find_handins(batches: list[list[File]], masters: dict[str, Master]) -> list[
 
 def handins_of_one(files: list[File], masters: dict[str, Master]) -> list[HandIn]:
     """The file that counts, where all are one student's and there is one lesson."""
-    claim = Claim(Person("student"))
     (lesson,) = masters
-    return list(_choose([_candidate(file, claim, masters) for file in files], lesson))
+    return list(_choose([_read(file, masters) for file in files], lesson))
 
 
-def _claims(files: list[File], masters: dict[str, Master]) -> Iterator[tuple[File, Claim]]:
-    by_lms, stamps = claims_by_lms(files), timestamps(files)
-    plain = [file for file in files if file not in by_lms]
-    depth = _wrapper_depth(plain, masters)
-    for file in files:
-        stamp = stamps.get(file.parts[:-1], "")
-        if file.parts[-1] == "timestamp.txt":
-            continue
-        if file in by_lms:
-            yield from ((file, replace(c, time=c.time or stamp)) for c in by_lms[file])
-        elif not _is_bystander(file, depth):
-            name = file.parts[min(depth, len(file.parts) - 1)]
-            if len(file.parts) <= depth + 1 or name.lower().endswith(".zip"):
-                name = PurePath(name).stem.removesuffix(".ipynb")
-            yield file, Claim(Person(name, name), task=file.label, time=stamp)
+def _candidates(files: list[File], masters: dict[str, Master]) -> list[Candidate]:
+    read = {file: _read(file, masters) for file in files}
+    lessons = {file: found.handin.lesson for file, found in read.items() if not found.handin.fault}
+    return [_claimed(read[file], claim) for file, claim in claims(files, lessons)]
 
 
-def _is_bystander(file: File, depth: int) -> bool:
-    name = PurePath(file.parts[-1].lower())
-    is_loose = len(file.parts) <= depth + 1 and file.path != file.root
-    return is_loose and (name.suffix in BYSTANDERS or name.stem == "readme")
-
-
-def _wrapper_depth(files: list[File], masters: dict[str, Master]) -> int:
-    """How many folders wrap the whole class, as when a folder of hand-ins is zipped."""
-    paths = [file.parts for file in files if ".ipynb" in file.parts[-1].lower()]
-    depth = 0
-    while len({parts[depth] for parts in paths}) == 1 and min(map(len, paths)) > depth + 1:
-        depth += 1
-    if not depth or files[0].root.name == "submitted":  # There, subfolders are assignments.
-        return 0
-    is_zipped = files[0].root.is_file() or paths[0][0].lower().endswith(".zip")
-    students = {
-        parts[depth]
-        for parts in paths
-        if (is_zipped or len(parts) > depth + 1)
-        and not any(master.files.module_name in parts[depth] for master in masters.values())
-    }
-    return depth if len(students) > 1 else 0
-
-
-def _candidate(file: File, claim: Claim, masters: dict[str, Master]) -> Candidate:
-    handin = HandIn(claim.person, "", file.label, file.path, time=claim.time, late=claim.late)
+def _read(file: File, masters: dict[str, Master]) -> Candidate:
+    """What a file is, before it is known whose it is."""
+    handin = HandIn(NOBODY.person, "", file.label, file.path)
     content = b""
     try:
-        if file.fault or claim.is_receipt:
-            raise UnreadableError(file.fault or "the attempt has no file")
+        if file.fault:
+            raise UnreadableError(file.fault)
         content = read_bytes(file.path)
         handed = parse(content)
-        lesson = identify(handed, masters.values())
+        master = masters[identify(handed, masters.values())]
     except UnreadableError as cause:
         lesson = guess_lesson(file.label, content, masters.values())
-        return Candidate(replace(handin, lesson=lesson, fault=str(cause)), claim)
-    ours = {squeezed(cell.source) for cell in masters[lesson].cells}
-    own = (squeezed(cell.source) for cell in handed.cells if not markers.is_setup(cell.source))
-    work = frozenset(hash(text) for text in own if text not in ours and markers.written_text(text))
-    digest = hashlib.sha256(content).hexdigest()
-    return Candidate(replace(handin, lesson=lesson, digest=digest), claim, work)
+        return Candidate(replace(handin, lesson=lesson, fault=str(cause)), NOBODY)
+    handin = replace(handin, lesson=master.name, digest=hashlib.sha256(content).hexdigest())
+    texts = {squeezed(cell.source) for cell in handed.cells if not markers.is_setup(cell.source)}
+    if master.solved_cells <= texts:
+        notes = ("It is the lesson's own solution notebook.",)
+        return Candidate(replace(handin, notes=notes), NOBODY, is_solution=True)
+    own = texts - master.given_texts
+    return Candidate(handin, NOBODY, frozenset(hash(t) for t in own if markers.written_text(t)))
+
+
+def _claimed(candidate: Candidate, claim: Claim) -> Candidate:
+    fault = "the attempt has no file" if claim.is_receipt else candidate.handin.fault
+    handin = replace(
+        candidate.handin,
+        person=claim.person,
+        fault=fault,
+        time=claim.time,
+        upload=claim.upload,
+        late=claim.late,
+    )
+    return replace(candidate, handin=handin, claim=claim)
 
 
 def _namesakes_apart(
@@ -178,15 +158,20 @@ def _best(rivals: list[Candidate], notes: tuple[str, ...]) -> HandIn:
     def rank(c: Candidate) -> tuple[object, ...]:
         is_file = not c.claim.is_receipt
         order = (c.claim.time, c.claim.upload, len(c.work), c.poses_as_notebook, is_file)
-        return not c.handin.fault, bool(c.work), *order
+        return not c.handin.fault, not c.is_solution, bool(c.work), *order
 
     best, *others = sorted(rivals, key=rank, reverse=True)
     doubts = []
     for other in others if not best.handin.fault else ():
         notes += (f"{other.handin.label} was passed over.",)
-        is_older = (other.claim.time, other.claim.upload) < (best.claim.time, best.claim.upload)
+        is_older = other.claim.time < best.claim.time or (
+            other.claim.upload < best.claim.upload and other.claim.title == best.claim.title
+        )
         has_other_work = other.handin.lesson if other.handin.fault else other.work - best.work
         if has_other_work and not is_older:
             doubts.append(other.handin.label)
     doubt = f"Graded {best.handin.label}, but {', '.join(doubts[:3])} may be the one meant."
+    if len(doubts) > 1:
+        doubt += " If they are several students', give the folder that holds them as the path."
+    notes = (*best.handin.notes, *notes)
     return replace(best.handin, notes=notes[:6], doubt=doubt if doubts else "")

@@ -8,6 +8,7 @@ from regression_lab.grading.master import Master, squeezed
 from regression_lab.intake.reading import Handed, UnreadableError
 from regression_lab.names import seemingly_bound
 
+NO_LESSON = "it is a notebook, but not one of the lessons"
 PACK_NAME = re.compile(r'mkdtemp\(\), "([\w-]+)\.zip"')
 
 
@@ -32,7 +33,7 @@ def identify(handed: Handed, masters: Iterable[Master]) -> str:
     if best < 4 and declared:
         raise UnreadableError(f"it is the lesson {declared[:80]}; name its folder with --course")
     if best < 4:
-        raise UnreadableError("it is a notebook, but not one of the lessons")
+        raise UnreadableError(NO_LESSON)
     if best == second:
         raise UnreadableError(f"it fits {name} and {rival} equally well")
     return name

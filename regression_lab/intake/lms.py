@@ -17,7 +17,7 @@ from regression_lab.sheets import Person
 
 CANVAS = re.compile(
     r"(?:(?P<name>[^A-Z]+?)_)??(?P<late>LATE_|late_)?(?:anon_(?P<anon>[A-Za-z0-9]+)|(?P<id>[1-9]\d*))"
-    r"_(?:(?P<file>[1-9]\d*)_.+|link\.html|text\.html)"
+    r"_(?:(?P<file>[1-9]\d*)_(?P<title>.+)|link\.html|text\.html)"
 )
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_.*)?")
 BLACKBOARD = re.compile(r"(?P<who>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>_.+|\.txt)")
@@ -37,7 +37,8 @@ class Claim:
     task: str = ""
     time: str = ""
     late: bool = False
-    upload: int = 0  # Canvas adds "-1", "-2" to a name that is uploaded again
+    upload: int = 0  # Canvas numbers uploads in order
+    title: str = ""  # the student's name for the file, less the "-1" of a resubmission
     is_receipt: bool = False
 
 
@@ -82,14 +83,16 @@ def _canvas(files: list[File]) -> Claims:
     uploads = {(m["file"], _path_in_download(file, m.string)) for file, m in found if m["file"]}
     if 2 * len(found) <= len(files) or len({number for number, _ in uploads}) < len(uploads):
         return
+    if len(uploads) > 2 and len({(m["id"], m["anon"]) for _, m in found}) == 1:
+        return  # As in "lab_1_2001_ann": what looks like one user is the class's assignment.
     for file, match in found:
         if anon := match["anon"]:
             person = Person(f"anon_{anon}", "", f"canvas-anonymous:{anon}")
         else:
             person = _person("canvas", match["name"], match["id"])
         late = bool(match["late"]) or match["name"] == "late"
-        again = re.search(r"-(\d{1,3})\.\w+$", match.string)
-        yield file, Claim(person, late=late, upload=int(again[1]) if again else 0)
+        title = re.sub(r"-\d+(?=\.\w+$)", "", match["title"] or "")
+        yield file, Claim(person, late=late, upload=int(match["file"] or 0), title=title)
 
 
 def _path_in_download(file: File, name: str) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from unittest.mock import MagicMock
 import matplotlib.pyplot as plt
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -32,8 +33,8 @@ class NoKeyboardError(EOFError):
     pass
 
 
-# The student had these modules, files and keyboard. The rest of such a cell still runs.
-OBSTACLES = (ModuleNotFoundError, OSError, NoKeyboardError)
+# The student had these modules, files, magics and keyboard. The rest of such a cell still runs.
+OBSTACLES = (ModuleNotFoundError, OSError, NoKeyboardError, UsageError)
 
 
 class _Results(DisplayHook):
