@@ -64,6 +64,7 @@ def contents(handins):
 def test_plain_folders_and_files(download):
     files = {
         "Smith, Jr./lesson.ipynb": NEW,
+        "Smith, Jr./submission_metadata.yml": b"[",
         "Smith, Jr./data/daily_tickets.csv": b"date",
         "Smith, Jr./.ipynb_checkpoints/lesson-checkpoint.ipynb": OLD,
         "李雷.ipynb": OLD,

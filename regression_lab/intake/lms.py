@@ -26,6 +26,7 @@ BRIGHTSPACE = re.compile(
     r"(?P<day>\w+\.? \d+, \d{4}|\d+ \w+,? \d{4}) (?P<hour>\d\d?)[_:]?(?P<minute>\d\d)"
     r"(?:\s?(?P<half>[AP]M))?(?: ?- .+)?"
 )
+GRADESCOPE = re.compile(r"submission_\d+")
 NBGRADER_STEPS = ("source", "release", "autograded", "feedback")
 
 
@@ -153,7 +154,10 @@ def _gradescope(files: list[File]) -> Claims:
         for depth in range(1, len(file.parts) + 1):
             by_folder[file.parts[:depth]].append(file)
     for index in (file for file in files if file.parts[-1] == "submission_metadata.yml"):
-        if any(re.fullmatch(r"submission_\d+", part) for part in index.parts):
+        beside = (parts[-1] for parts in by_folder if parts[:-1] == index.parts[:-1])
+        if any(map(GRADESCOPE.fullmatch, index.parts)) or not any(
+            map(GRADESCOPE.fullmatch, beside)
+        ):
             continue  # A student's file, which must not speak for anybody.
         yield index, None
         for folder, time, submitter in _gradescope_submitters(index):
