@@ -104,6 +104,8 @@ def test_marks_from_formgrader_reach_the_gradebook(graded, browser, tmp_path):
         page.locator(f"td a[href$='{FIRST}/{FIRST}']").click()
         page.locator("tr", has_text="leeann_101").locator("td.name a").first.click()
         expect(page.locator(".nbgrader_cell").last).to_contain_text(ATTACK)
+        # The box saves nothing until formgrader has fetched its grade.
+        page.wait_for_load_state("networkidle")
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.locator("input#advice").fill("2.5")
             page.keyboard.press("Tab")

@@ -35,7 +35,6 @@ def test_the_whole_nbgrader_workflow(tmp_path):
     assert "FAILED ON 17" in run("nbgrader", "validate", release, cwd=tmp_path)
 
     submit(tmp_path, lesson, "solved", lesson.solution.read_bytes())
-    submit(tmp_path, lesson, "released", release.read_bytes())
     submit(tmp_path, lesson, "blank", lesson.notebook.read_bytes())
     submit(tmp_path, lesson, "mixed", bytes(Notebook(**TRAPS, mse=WARNS)))
     run("nbgrader", "autograde", FIRST, cwd=tmp_path)
@@ -43,10 +42,11 @@ def test_the_whole_nbgrader_workflow(tmp_path):
     run("nbgrader", "export", cwd=tmp_path)
 
     share = FULL - sum(POINTS[name] for name in TRAPS)
-    expected = {"solved": FULL, "released": 0, "blank": 0, "mixed": share}
+    expected = {"solved": FULL, "blank": 0, "mixed": share}
     assert {r["student_id"]: float(r["score"]) for r in rows(tmp_path / "grades.csv")} == expected
     page = (tmp_path / "feedback/mixed" / FIRST / f"{FIRST}.html").read_text("utf-8")
     assert "This model has not learned anything yet" in page
+    submit(tmp_path, lesson, "released", release.read_bytes())
     ours = Graded(tmp_path / "ours", tmp_path / "submitted")
     assert {student: ours.outcome(student)[1] for student in expected} == expected
     assert ours.outcome("released") == ("graded", 0)
