@@ -17,7 +17,7 @@ import psutil
 
 from regression_lab.course import PACKAGE
 from regression_lab.errors import LabError
-from regression_lab.student.settings import Settings
+from regression_lab.student.settings import Settings, library_folders
 
 CAN_FORK = sys.platform == "linux"  # macOS has fork, but its maths library does not survive one.
 
@@ -136,7 +136,6 @@ class ForkingLauncher(Launcher):
 
 def _bare_environment(home: Path) -> dict[str, str]:
     """None of the instructor's variables, but the one without which Windows starts no program."""
-    libraries = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
     ones = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT")
     return {
         **{name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ},
@@ -146,5 +145,5 @@ def _bare_environment(home: Path) -> dict[str, str]:
         "MPLBACKEND": "agg",
         "MPLCONFIGDIR": str(Path.home() / ".cache" / "matplotlib"),  # its list of fonts
         "PYTHONHASHSEED": "0",
-        "PYTHONPATH": os.pathsep.join([*libraries, str(PACKAGE.parent)]),
+        "PYTHONPATH": os.pathsep.join([*library_folders(), str(PACKAGE.parent)]),
     }

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+MOST_CHARACTERS = 50_000  # of an answer or a cell that is kept for display
+
 
 @dataclass
 class Score:

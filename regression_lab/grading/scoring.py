@@ -8,7 +8,7 @@ from checks.lesson import Lesson
 from regression_lab.grading.doubts import NOT_FOUND, doubt_about
 from regression_lab.grading.master import Master
 from regression_lab.grading.reconcile import Plan
-from regression_lab.grading.result import Score
+from regression_lab.grading.result import MOST_CHARACTERS, Score
 from regression_lab.grading.slots import Slot
 
 BLANK = Verdict("blank", "Not answered.")
@@ -36,7 +36,7 @@ def score_plan(plan: Plan, master: Master, lesson: Lesson) -> list[Score]:
 def _written(plan: Plan, name: str, points: float) -> Score:
     text = plan.written[name]
     if text:
-        return Score(name, points, "written", answer=text[:50_000])
+        return Score(name, points, "written", answer=text[:MOST_CHARACTERS])
     return Score(name, points, "blank", BLANK.message, doubt=NOT_FOUND if text is None else "")
 
 
@@ -67,7 +67,7 @@ def _coded(plan: Plan, master: Master, exercise: Exercise) -> Score:
         verdict.message[:1000],
         verdict.mistake,
         doubt,
-        "\n\n".join(cell.source for cell in cells)[:50_000],
+        "\n\n".join(cell.source for cell in cells)[:MOST_CHARACTERS],
         [output for cell in cells for output in cell.outputs],
     )
 

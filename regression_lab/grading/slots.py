@@ -110,8 +110,7 @@ def _split(cell: HandedCell, answer: str, master: Master) -> list[Slot]:
         for call in (*CHECK_LINE.finditer(chunk), None):
             code = chunk[start : call.start() if call else None].strip("\n")
             if code.strip():
-                is_answer = name in master.starters
-                slots.append(Slot("answer", code, name) if is_answer else Slot("own code", code))
+                slots.append(_code(code, name, master))
                 name = ""
             if call:
                 start = call.end()
@@ -123,12 +122,12 @@ def _split(cell: HandedCell, answer: str, master: Master) -> list[Slot]:
         and not all(names_in(p).parses for p in pieces)
     ):
         # A cut fell inside a string or a block, so it was no merge.
-        return [
-            Slot("answer", cell.source, answer)
-            if answer in master.starters
-            else Slot("own code", cell.source)
-        ]
+        return [_code(cell.source, answer, master)]
     return slots
+
+
+def _code(source: str, name: str, master: Master) -> Slot:
+    return Slot("answer", source, name) if name in master.starters else Slot("own code", source)
 
 
 def _check(call: re.Match[str], cell: HandedCell) -> Slot:

@@ -8,10 +8,8 @@ from regression_lab import markers
 from regression_lab.files import Cell
 from regression_lab.grading.master import Master
 from regression_lab.grading.reconcile import Plan
-from regression_lab.grading.result import Result, Score
+from regression_lab.grading.result import MOST_CHARACTERS, Result, Score
 from regression_lab.grading.slots import Slot
-
-MOST_CHARACTERS = 50_000
 
 
 def autograded_notebook(plan: Plan, result: Result, master: Master) -> str:

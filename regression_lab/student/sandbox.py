@@ -13,6 +13,8 @@ from pathlib import Path
 import pyseccomp as seccomp
 from py_landlock import AccessFs, Landlock
 
+from regression_lab.student.settings import library_folders
+
 SYSTEM_FILES = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo
     /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /proc/cpuinfo /proc/meminfo
@@ -57,7 +59,7 @@ class Sandbox:
 
 
 def _readable(secrets: list[Path]) -> Iterator[tuple[Path, AccessFs]]:
-    libraries = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+    libraries = library_folders()
     python = [sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib"]
     for root in {Path(path).resolve() for path in (*SYSTEM_FILES.split(), *libraries, *python)}:
         yield from _all_but(root, secrets)

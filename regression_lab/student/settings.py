@@ -1,5 +1,6 @@
 """What the grader tells the process that runs a lesson's hand-ins."""
 
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,11 @@ TOO_MANY_FILES = f"wrote more than {FOLDER_BYTES >> 20} MB or {FILES} files"
 # These build up over a notebook and are noticed by polling, so the cell at fault is not certain.
 BUILT_UP = (TOO_MANY_THREADS, TOO_MANY_FILES)
 EXITED = "ended the Python process"
+
+
+def library_folders() -> list[str]:
+    """What a student's process imports from, and so may read."""
+    return [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
 
 
 @dataclass
