@@ -6,7 +6,7 @@ import os
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -33,11 +33,11 @@ TITLES = {
 }
 NOT_GIVEN: Any = object()
 
-_packs: list[Pack] = []
+_current: list[tuple[Callable[[], Lesson], Sequence[str]]] = []
 _watchers: list[Watcher] = []
 _states: dict[str, State] = {}
-_hints_shown: Counter[str] = Counter()
-_failed_cases: dict[str, str] = {}
+_hints_shown: Counter[Exercise] = Counter()
+_failed_cases: dict[Exercise, str] = {}
 
 
 class CheckFailed(AssertionError):
@@ -48,27 +48,42 @@ class CheckFailed(AssertionError):
 
 def start(archive: Path) -> None:
     """Make the lesson in a setup cell's zip the current one."""
-    _packs[:] = [Pack(archive)]
-    for path in _packs[0].unpack_data():
+    pack = Pack(archive)
+    for path in pack.unpack_data():
         print(
             f"Your {path.as_posix()} differs from the one that the checks use. To get the "
             "original back, rename yours and run this cell again."
         )
+    follow(lambda: pack.lesson, pack.manifest["names"])
+
+
+def follow(lesson: Callable[[], Lesson], names: Sequence[str]) -> None:
+    """The lesson is loaded when it is first needed, so its exercises' names come with it."""
+    _current[:] = [(lesson, names)]
     if shell() and not _watchers and not UNDER_NBGRADER:
-        _watchers.append(
-            Watcher(shell(), lambda: _packs[0].lesson, lambda: _packs[0].manifest["names"])
-        )
+        _watchers.append(Watcher(shell(), lambda: _current[0][0](), lambda: _current[0][1]))
+
+
+def current_lesson() -> Lesson | None:
+    return _current[0][0]() if _current else None
+
+
+def source_of(name: str) -> str:
+    """The cell that last set an answer."""
+    return "".join(each.runs[name].source for each in _watchers if name in each.runs)
 
 
 def check(name: str, answer: object = NOT_GIVEN) -> float | None:
     """Say whether `answer` is right for the exercise `name`, and if not, what slipped."""
     verdict = Verdict("wrong")
     if found := _find(name):
-        if answer is NOT_GIVEN:
-            answer = sys._getframe(1).f_globals.get(name, ...)
-        verdict = _verdict(found[1], answer)
+        lesson, variables = found[0], sys._getframe(1).f_globals
+        answer = variables.get(name, ...) if answer is NOT_GIVEN else answer
+        obstacle = lesson.prepare(name, variables)
+        exercise = lesson.exercises[name]
+        verdict = Verdict("blank", obstacle) if obstacle else verdict_on(exercise, answer)
         _states[name] = verdict.state
-        _show_verdict(*found, verdict)
+        show_verdict(lesson, exercise, verdict)
     if not UNDER_NBGRADER or verdict.state in ("right", "recorded"):
         return None
     if found and verdict.credit:  # nbgrader takes a test cell's result as its points.
@@ -85,11 +100,12 @@ def hint(name: str) -> None:
         advice = "An exam has no hints." if lesson.exam else "Each option you check is explained."
         show("note", f"No hints for {name}", advice)
         return
-    _hints_shown[name] = step = min(_hints_shown[name] + 1, len(exercise.hints))
+    _hints_shown[exercise] = step = min(_hints_shown[exercise] + 1, len(exercise.hints))
+    worked = f" `{lesson.call('solution', name)}` shows a worked answer." * lesson.is_public
     further = (
         "Run this again for the next hint."
         if step < len(exercise.hints)
-        else f'That is the last hint. `solution("{name}")` shows a worked answer.'
+        else f"That is the last hint.{worked}"
     )
     earlier = "".join(f"{text}\n" for text in exercise.hints[:step])
     show("note", f"Hint {step} of {len(exercise.hints)} for {name}", earlier + further)
@@ -98,18 +114,20 @@ def hint(name: str) -> None:
 def solution(name: str) -> None:
     """Show a worked answer to an exercise."""
     if found := _find(name):
-        exercise = found[1]
-        if worked := exercise.bench.solution:
-            show("note", f"One solution to {name}", exercise.takeaway, code={"": worked})
+        lesson, exercise = found
+        if lesson.is_public:
+            worked = {"": exercise.bench.solution}
+            show("note", f"One solution to {name}", exercise.takeaway, code=worked)
         else:
-            show("note", f"No solution for {name}", "An exam has no solutions.")
+            work = "An exam" if lesson.exam else "Homework"
+            show("note", f"No solution for {name}", f"{work} has no solutions.")
 
 
 def example(name: str) -> tuple[Any, ...]:
     """Arguments to try a function on: those on which its last check failed, or else the first."""
     found = _find(name)
     if found and isinstance(kind := found[1].kind, Function):
-        return kind.example(_failed_cases.get(name, ""))
+        return kind.example(_failed_cases.get(found[1], ""))
     if found:
         show("note", f"No example for {name}", "Only an exercise that asks for a function has one.")
     return ()
@@ -128,7 +146,7 @@ def restore() -> None:
 
 def progress() -> None:
     """List the lesson's exercises with the latest verdict on each."""
-    lessons = [pack.lesson for pack in _packs] or [
+    lessons = [lesson() for lesson, _ in _current] or [
         lesson for lesson in _lessons() if _states.keys() & lesson.exercises.keys()
     ]
     states = {name: _states.get(name) for each in lessons for name in each.exercises}
@@ -157,7 +175,7 @@ def progress() -> None:
     )
 
 
-def _verdict(exercise: Exercise, answer: object) -> Verdict:
+def verdict_on(exercise: Exercise, answer: object) -> Verdict:
     if not _watchers:
         return exercise.check(answer)
     (watcher,) = _watchers
@@ -193,7 +211,7 @@ def _verdict(exercise: Exercise, answer: object) -> Verdict:
     return verdict
 
 
-def _show_verdict(lesson: Lesson, exercise: Exercise, verdict: Verdict) -> None:
+def show_verdict(lesson: Lesson, exercise: Exercise, verdict: Verdict) -> None:
     name, text, kind = exercise.name, verdict.message, exercise.kind
     code, folded = {"": verdict.detail}, {}
     if isinstance(kind, Function) and (calls := kind.last_calls):
@@ -202,12 +220,13 @@ def _show_verdict(lesson: Lesson, exercise: Exercise, verdict: Verdict) -> None:
         if error and verdict.state == "wrong":
             folded["Full traceback"] = "".join(traceback.format_exception(error))
         if verdict.case and verdict.state == "wrong" and not lesson.exam:
-            _failed_cases[name] = verdict.case
-            text += f'\nThe case: {verdict.case}. To try it yourself: `{name}(*example("{name}"))`'
+            _failed_cases[exercise] = verdict.case
+            trying = f"{name}(*{lesson.call('example', name)})"
+            text += f"\nThe case: {verdict.case}. To try it yourself: `{trying}`"
     if verdict.credit:
         text += f"\nThis earns {verdict.credit * exercise.points:g} of {exercise.points:g} points."
     if verdict.state in ("wrong", "blank") and exercise.hints:
-        text += f'\nStuck? Run `hint("{name}")` in a new cell.'
+        text += f"\nStuck? Run `{lesson.call('hint', name)}` in a new cell."
     title = f"{TITLES[verdict.state]}: {name}"
     show(verdict.state, title, text, code, folded, {"exercise": name, "state": verdict.state})
 
@@ -233,8 +252,8 @@ def _find(name: object) -> tuple[Lesson, Exercise] | None:
 
 def _lessons() -> Iterator[Lesson]:
     """The setup cell's lesson or, outside a notebook, every installed one."""
-    if _packs:
-        yield _packs[0].lesson
+    if lesson := current_lesson():
+        yield lesson
         return
     for module in sorted(Path(__file__).with_name("lessons").glob("[!_]*.py")):
         yield _installed(module.stem)

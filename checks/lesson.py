@@ -26,6 +26,7 @@ class Lesson:
 
     root: Location
     script: Script
+    is_public = True  # unless it is an exam. It may then show its solutions.
 
     def __init__(
         self, data: Sequence[str] = (), hidden_data: Sequence[str] = (), exam: bool = False
@@ -39,6 +40,7 @@ class Lesson:
         self.data = list(data)
         self.hidden_data = list(hidden_data)
         self.exam = exam
+        self.is_public &= not exam
         self.exercises: dict[str, Exercise] = {}
         self.written_answers: dict[str, Written] = {}
 
@@ -79,6 +81,14 @@ class Lesson:
 
         return pd.read_csv(io.BytesIO(data_file(self.root, name).read_bytes()), **options)
 
+    def prepare(self, name: str, variables: Mapping[str, Any]) -> str:
+        """Get an exercise ready to be checked in a notebook, or say why it cannot be yet."""
+        return ""
+
+    def call(self, function: str, name: str) -> str:
+        """As the learner would type it."""
+        return f'{function}("{name}")'
+
     def attach(self, root: Location, script: Mapping[str, Any], extras: Mapping[str, Any]) -> None:
         self.root = root
         self.script = Script(script, self.given_files)
@@ -110,15 +120,21 @@ def script_path(module_name: str) -> str:
 
 
 def load(root: Location, module_name: str, script: Mapping[str, Any] | None = None) -> Lesson:
+    lesson, names = declared(root, module_name)
+    if script is None:
+        built = root / script_path(module_name)
+        script = json.loads(built.read_bytes()) if built.exists() else {}
+    lesson.attach(root, script, names)
+    return lesson
+
+
+def declared(root: Location, module_name: str) -> tuple[Lesson, dict[str, Any]]:
     """Run checks/lessons/MODULE_NAME.py, which may belong to a course that is not installed."""
-    path, built = f"checks/lessons/{module_name}.py", root / script_path(module_name)
+    path = f"checks/lessons/{module_name}.py"
     module = types.ModuleType(f"checks.lessons.{module_name}")
     module.__package__ = "checks.lessons"
     source = importlib.util.decode_source((root / path).read_bytes())
     exec(compile(source, path, "exec"), vars(module))
     if not isinstance(lesson := getattr(module, "lesson", None), Lesson):
         raise AuthorError("it must start with a line such as lesson = Lesson(data=[...])")
-    if script is None:
-        script = json.loads(built.read_bytes()) if built.exists() else {}
-    lesson.attach(root, script, vars(module))
-    return lesson
+    return lesson, vars(module)

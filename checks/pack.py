@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from checks.kinds import from_outline
-from checks.lesson import Lesson, data_file, load
+from checks.lesson import Lesson, data_file, declared, load
 
 MANIFEST = "lesson.json"
 
@@ -30,9 +30,13 @@ class Pack:
 
     @cached_property
     def lesson(self) -> Lesson:
-        if "module" in self.manifest:
-            return load(self.root, self.manifest["module"])
-        lesson = Lesson(self.manifest["data"], exam=True)
+        module = self.manifest.get("module")
+        if "outlines" not in self.manifest:
+            return load(self.root, module)
+        # An exam has a module only for the halves of its seeded questions that pose them.
+        lesson = (
+            declared(self.root, module)[0] if module else Lesson(self.manifest["data"], exam=True)
+        )
         for name, (outline, points) in self.manifest["outlines"].items():
             lesson.exercise(name, from_outline(outline), points=points)
         for name, points in self.manifest["written"].items():

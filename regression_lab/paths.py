@@ -8,4 +8,9 @@ CHECKS = PACKAGE.parent / "checks"
 
 def core_files() -> list[Path]:
     """The part of `checks` that all lessons share."""
-    return sorted(path for path in CHECKS.rglob("*.py") if path.parent != CHECKS / "lessons")
+    return [*files_of(""), *files_of("kinds")]
+
+
+def files_of(package: str) -> list[Path]:
+    """Of one package inside `checks`."""
+    return sorted((CHECKS / package).glob("*.py"))

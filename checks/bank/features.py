@@ -1,0 +1,5 @@
+"""Questions."""
+
+from checks.bank.topic import Topic
+
+topic = Topic("")

@@ -1,0 +1,53 @@
+"""Prove a seeded question over many seeds."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from checks.bench import AuthorError
+from checks.kinds import Number
+from checks.seeded.variant import Seeded, Variant, variant_of
+from regression_lab.build.proving import faults_of
+
+# What an f-string leaves when a value was not what its author had in mind.
+BLEMISH = re.compile(
+    r"\b(?:nan|inf)\b|\d\.\d{7}|\de[-+]\d|np\.\w+64\(|[-−]0(?:\.0+)?(?![.\d])|[-+−] [-−]\d|\S  +\S"
+)
+
+
+def faults_over(question: Seeded, seeds: Iterable[str], **names: str) -> Iterator[str]:
+    """Those of the first seed that has any."""
+    first: Variant | None = None
+    for seed in seeds:
+        try:
+            variant = variant_of(question, seed, **names)  # type: ignore[arg-type]
+            first = first or variant
+            faults = [*faults_of(variant.exercise), *_faults(variant, first)]
+        except AuthorError as error:
+            faults = [f"{error}."]
+        if faults:
+            yield from (f"with the seed {seed!r}, {fault}" for fault in faults)
+            return
+
+
+def _faults(variant: Variant, first: Variant) -> Iterator[str]:
+    exercise, posed = variant.exercise, variant.posed
+    if _form(variant) != _form(first):
+        yield (
+            f"{exercise.name} has another form than before. One notebook serves all, so keep to "
+            "one kind, one `def` line and one number of options, and give a table always or never."
+        )
+    if len(set(posed.options.values())) < len(posed.options):
+        yield f"{exercise.name} has two options with the same words. Add a `require`."
+    if isinstance(exercise.kind, Number) and exercise.check(0).state == "right":
+        yield f"{exercise.name} takes 0 for right. Ask for more decimals, or add a `require`."
+    said = (each.message for each in exercise.mistakes)
+    for words in (posed.text, *posed.options.values(), *exercise.hints, exercise.takeaway, *said):
+        if blemish := BLEMISH.search(re.sub(r"`[^`]+`", "code", words)):
+            yield f"{exercise.name} prints {blemish[0]!r} in {words!r}. Round it, or reword it."
+
+
+def _form(variant: Variant) -> object:
+    kind, posed = variant.exercise.kind, variant.posed
+    returns = type(getattr(kind, "returns", None))
+    given = len(posed.options), posed.pick_all, posed.table is None
+    return type(kind), returns, list(kind.part_names()), variant.starter, given
