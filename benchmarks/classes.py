@@ -6,6 +6,8 @@ import random
 from collections.abc import Iterator
 from functools import cache
 
+from checks.lesson import Lesson
+from checks.seeded import Homework
 from regression_lab.model.assignment import Assignment
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import Notebook, read_notebook
@@ -21,14 +23,24 @@ def worked_answers(lesson: Assignment) -> dict[str, str]:
     return {name: lesson.model_answers[name] for name in lesson.starters}
 
 
+def own_answers(lesson: Assignment, student: str) -> dict[str, str]:
+    """The worked answers for this student's numbers, in homework."""
+    checks = _checks(lesson)
+    variants = checks.for_student(student).variants if isinstance(checks, Homework) else {}
+    own = {name: variant.exercise.bench.solution for name, variant in variants.items()}
+    return worked_answers(lesson) | own
+
+
 def answered(lesson: Assignment, answers: dict[str, str]) -> Notebook:
-    """The learner notebook with these answers typed in, by exercise."""
+    """The learner notebook with these answers typed in, by exercise, and for `student_id`."""
     notebook = copy.deepcopy(_learner(lesson))
     for cell in notebook["cells"]:
         if (match := markers.ANSWER.match(cell["source"])) and match[1] in answers:
             cell["source"] = f"{match[0]}\n{answers[match[1]]}"
         elif (match := markers.WRITTEN.match(cell["source"])) and match[1] in answers:
             cell["source"] = f"{match[0]}\n\n{answers[match[1]]}"
+        elif cell["source"] == markers.ID_CELL:
+            cell["source"] = answers.get(markers.ID_NAME, markers.ID_CELL)
     return notebook
 
 
@@ -42,12 +54,19 @@ def made_up_class(lesson: Assignment, size: int, seed: int) -> Iterator[tuple[st
     ]
     for number in range(size):
         answers = {name: chance.choice(ESSAYS) for name in written if chance.random() < 0.9}
-        for name, right in worked_answers(lesson).items():
+        student = f"student{number:04}"
+        answers[markers.ID_NAME] = f'{markers.ID_NAME} = "{student}"'
+        for name, right in own_answers(lesson, student).items():
             if (luck := chance.random()) < 0.9:
                 code = right if luck < 0.7 else with_a_slip(right, chance)
                 # No two students share a cell, so that no cache can flatter the timing.
                 answers[name] = f"{code}\n# attempt {number}"
-        yield f"student{number:04}", answered(lesson, answers)
+        yield student, answered(lesson, answers)
+
+
+@cache
+def _checks(lesson: Assignment) -> Lesson:
+    return lesson.load()
 
 
 @cache

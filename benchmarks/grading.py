@@ -20,6 +20,7 @@ from regression_lab.model.course import Course
 from regression_lab.notebook.document import notebook_text
 
 COMMAND = Path(sys.executable).with_name("regression-lab")
+HOMEWORK = "homework"
 
 
 @dataclass
@@ -43,6 +44,14 @@ def timed(*commands: Sequence[str | Path], cwd: Path, watch_memory: bool = False
     return Timing(time.perf_counter() - started, peak / 2**20)
 
 
+def lesson_named(name: str, scratch: Path) -> Assignment:
+    """The homework is a fresh one, as `assign` makes it by default."""
+    if name != HOMEWORK:
+        return Course.built_in().lesson(name)
+    timed([COMMAND, "assign", "course", name], cwd=scratch)
+    return Course.find(scratch / "course").lesson(name)
+
+
 def hand_in(course: Path, lesson: Assignment, size: int, seed: int) -> None:
     for student, notebook in made_up_class(lesson, size, seed):
         submit(course, lesson, student, notebook_text(notebook).encode())
@@ -50,6 +59,7 @@ def hand_in(course: Path, lesson: Assignment, size: int, seed: int) -> None:
 
 def ours(course: Path, watch_memory: bool = False) -> Timing:
     command: list[str | Path] = [COMMAND, "grade", "submitted", "--out", "graded"]
+    command += ["--course", own] if (own := course.with_name("course")).exists() else []
     return timed(command, cwd=course, watch_memory=watch_memory)
 
 
@@ -96,16 +106,16 @@ def in_depth(scratch: Path, lesson: Assignment, options: argparse.Namespace, fir
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lessons", nargs="*", help="default: all")
+    parser.add_argument("lessons", nargs="*", help="or homework (default: all, and homework)")
     parser.add_argument("--size", type=int, default=200, help="hand-ins in the class")
     parser.add_argument("--sample", type=int, default=20, help="how many nbgrader grades")
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--deep", action="store_true", help="also regrading, 1 and 2,000 hand-ins")
     options = parser.parse_args()
     os.environ["PATH"] = f"{COMMAND.parent}{os.pathsep}{os.environ['PATH']}"
-    course = Course.built_in()
-    for lesson in [course.lesson(name) for name in options.lessons] or course.lessons:
+    for name in options.lessons or [*Course.built_in().built_lessons, HOMEWORK]:
         with tempfile.TemporaryDirectory() as folder:
+            lesson = lesson_named(name, Path(folder))
             first = compare(Path(folder), lesson, options.size, options.sample, options.seed)
             if options.deep:
                 in_depth(Path(folder), lesson, options, first)

@@ -37,7 +37,7 @@ def _parser() -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary)
 
     opening = command("open", "Open your own copy of a lesson in JupyterLab.")
-    opening.add_argument("lesson", nargs="?", help="its name or number (default: the first)")
+    opening.add_argument("lesson", nargs="?", help="its name or number, or practice")
     opening.add_argument("--work", type=Path, metavar="DIR", help="where your copies live")
     # For run.py, whose work/ must be the same from every folder.
     opening.add_argument("--beside-course", action="store_true", help=argparse.SUPPRESS)
@@ -96,9 +96,16 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     new = command("new", "Start a lesson of your own.")
-    new.add_argument("folder", type=Path, metavar="DIR", help="your course, made if need be")
+    assign = command("assign", "Make homework in which each student has their own numbers.")
+    for each in (new, assign):
+        each.add_argument("folder", type=Path, metavar="DIR", help="your course, made if need be")
+        each.add_argument("--exam", action="store_true", help="ship no answers, hints or verdicts")
     new.add_argument("name", nargs="?", help="the lesson's name (default: the folder's)")
-    new.add_argument("--exam", action="store_true", help="ship no answers, hints or verdicts")
+    assign.add_argument("name", help="the homework's name, as in week_3")
+    assign.add_argument(
+        "--topics", nargs="+", default=[], metavar="A,B", help="or lessons' numbers (default: all)"
+    )
+    assign.add_argument("--questions", type=_positive, metavar="N", help="default: up to 10")
 
     build = command("build", "Make the learner notebooks and the executed solutions.")
     build.add_argument("lessons", nargs="*", metavar="LESSON", help="default: all")

@@ -68,6 +68,11 @@ def entries_in(wanted: Iterable[object] = NAMES) -> list[Entry]:
     return [entry for entry in everything if words & {entry.topic, str(entry.lesson)}]
 
 
+@cache
+def entries_by_name() -> dict[str, Entry]:
+    return {entry.name: entry for entry in entries_in()}
+
+
 def spread(entries: list[Entry], count: int, chance: Chance) -> list[Entry]:
     """As many from each lesson as can be, in the course's order."""
     mixed = chance.shuffled(entries)

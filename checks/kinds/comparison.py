@@ -9,6 +9,7 @@ from checks.kinds.base import Difference, Problem, listed
 from checks.plain import Observation, label_of
 
 Floats = NDArray[np.float64]
+RELATIVE = 1e-6
 
 
 def as_numbers(values: list[Any]) -> Floats:
@@ -89,11 +90,15 @@ def require_finite(got: Floats, wanted: Floats | None) -> None:
         raise Difference("infinity", "There is an infinity here, as from 1 / 0 or an overflow.")
 
 
+def rounding_of(decimals: int | None) -> float:
+    """0.51 and not 0.5, so that a value on a rounding edge may be rounded either way."""
+    return 0.0 if decimals is None else 0.51 * 10.0**-decimals
+
+
 def close(got: Floats, wanted: Floats, decimals: int | None) -> bool:
-    # 0.51 and not 0.5, so that a value on a rounding edge may be rounded either way.
-    rounding = 0.0 if decimals is None else 0.51 * 10.0**-decimals
+    rounding = rounding_of(decimals)
     noise = 1e-9 * (1 + np.abs(wanted[np.isfinite(wanted)]).max(initial=0))
-    relative = 1e-6 if decimals is None else 0.0
+    relative = RELATIVE if decimals is None else 0.0
     return bool(np.allclose(got, wanted, rtol=relative, atol=rounding + noise, equal_nan=True))
 
 
@@ -132,8 +137,7 @@ def _diagnose(got: Floats, wanted: Floats, decimals: int | None) -> Problem:
             "wrong scale",
             "Every value is off by the same factor. Check what you multiply or divide by.",
         )
-    rounding = 0.0 if decimals is None else 0.51 * 10.0**-decimals
-    differs = ~np.isclose(got, wanted, rtol=1e-6, atol=rounding + 1e-9, equal_nan=True)
+    differs = ~np.isclose(got, wanted, RELATIVE, rounding_of(decimals) + 1e-9, equal_nan=True)
     if differs.all() or not differs.any():
         return Difference("wrong values", "The shape is right, but the values are not.")
     return Difference("wrong values", f"Some values are right, but not {_places(differs)}.")

@@ -1,5 +1,6 @@
 """What a question's function is given: chance, and the calls that pose it and answer it."""
 
+import hashlib
 import string
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
@@ -24,6 +25,14 @@ class Posed:
     code: str = ""  # with a bug in it
     options: Mapping[str, str] = field(default_factory=dict)  # by letter
     pick_all: bool = False
+
+    @property
+    def digest(self) -> str:
+        """The same for the same question, whichever libraries drew it."""
+        tables = (each for each in (self.table, self.shown) if each is not None)
+        data = [each.to_csv(float_format="%.8g", lineterminator="\n") for each in tables]
+        content = "\n".join([self.text, self.code, *self.options.values(), *data])
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

@@ -108,7 +108,8 @@ class Homework(Lesson):
     def show(self, name: str, student: str) -> Any:
         posed = self.draw(name, student).posed
         self._shown_to[name] = student
-        show_question(f"For the id {student}", posed, student=student)
+        facts = {"question": name, "student": student, "digest": posed.digest}
+        show_question(f"For the id {student}", posed, facts=facts)
         return None if posed.table is None else posed.table.copy()
 
 

@@ -3,7 +3,7 @@
 import base64
 import html
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from checks.display import CODE_STYLE, as_html, publish
@@ -13,8 +13,10 @@ MOST_ROWS = 12
 FIRST_ROWS = 5
 
 
-def show_question(title: str, posed: Posed, starter: str = "", **metadata: str) -> None:
-    """`starter` is for a learner whose answer cell does not have it."""
+def show_question(
+    title: str, posed: Posed, starter: str = "", is_open: bool = True, facts: Mapping[str, str] = {}
+) -> None:
+    """`starter` is for a learner whose answer cell does not have it. `facts` are for the grader."""
     pieces = [_paragraph(line) for line in posed.text.split("\n") if line]
     if posed.shown is not None:
         pieces.append(_table(posed.shown))
@@ -26,21 +28,23 @@ def show_question(title: str, posed: Posed, starter: str = "", **metadata: str) 
         pieces += [] if is_short else [_paragraph(f"These are its first {FIRST_ROWS} rows.")]
     if code := posed.code or starter:
         verb = "mend" if posed.code else "finish"
-        pieces.append(_paragraph(f"Copy this into your answer cell, and {verb} it there:"))
+        pieces += [_paragraph(f"Copy this into your answer cell, and {verb} it there:")] * is_open
         pieces.append(
             (f'<pre style="{CODE_STYLE}; padding: 0 1em">{html.escape(code)}</pre>', code)
         )
     if posed.options:
         pieces += [_paragraph(words, f"{letter}. ") for letter, words in posed.options.items()]
         how = 'every right letter, as in `"a, d"`' if posed.pick_all else "one letter"
-        pieces.append(_paragraph(f"Answer in quotes, with {how}."))
+        pieces += [_paragraph(f"Answer in quotes, with {how}.")] * is_open
     markup, words = zip(_paragraph("", title), *pieces, strict=True)
     page = f'<div style="line-height: 1.5; max-width: 58em">{"".join(markup)}</div>'
-    if not publish({"text/html": page, "text/plain": "\n".join(words)}, metadata):
+    if not publish({"text/html": page, "text/plain": "\n".join(words)}, dict(facts)):
         print("\n".join(words))
 
 
-def picture(chart: Callable[[Any], object], height: float = 3.2) -> tuple[str, str]:
+def picture(
+    chart: Callable[[Any], object], height: float = 3.2, words: str = ""
+) -> tuple[str, str]:
     """As HTML, and in words. The margins are fixed, since laying them out doubles the time."""
     from matplotlib.figure import Figure
 
@@ -49,7 +53,7 @@ def picture(chart: Callable[[Any], object], height: float = 3.2) -> tuple[str, s
     chart(axes)
     png = io.BytesIO()
     figure.savefig(png, format="png")
-    words = f"Chart of {axes.get_ylabel()} against {axes.get_xlabel()}"
+    words = words or f"Chart of {axes.get_ylabel()} against {axes.get_xlabel()}"
     source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
     return f'<img src="{source}" alt="{html.escape(words)}" style="max-width: 100%">', words
 

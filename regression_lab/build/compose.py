@@ -30,21 +30,25 @@ def compose(
     grading = grading_metadata("setup", points=0 if lesson.exam else None)
     cells.insert(first_code, _cell("code", setup, {**COLLAPSED, **grading}))
     cells.insert(first_code, _cell("markdown", markers.RESUMING, {}))
-    if assignment.links and not lesson.exam:
+    if assignment.links and lesson.is_public:
         cells.insert(first_code, _cell("markdown", assignment.markdown_links, {}))
-    _give_ids(cells)
     facts: dict[str, Any] = {"lesson": assignment.name}
     if solved:
         facts["data"] = {"given": lesson.data, "hidden": lesson.hidden_data}
-    return {
-        "cells": cells,
-        "metadata": {
-            **LANGUAGE,
-            "regression_lab": facts,
-        },
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
+    return _notebook(cells, facts)
+
+
+def compose_alone(parts: list[Part], setup: str) -> Notebook:
+    """A notebook of text and given cells, with nothing to grade."""
+    cells = [cell for part in parts for cell in _cells(part, Lesson(), solved=False)]
+    cells.insert(1, _cell("code", setup, COLLAPSED))
+    return _notebook(cells, {})
+
+
+def _notebook(cells: list[Cell], facts: dict[str, Any]) -> Notebook:
+    _give_ids(cells)
+    metadata = {**LANGUAGE, "regression_lab": facts}
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
 def _cells(part: Part, lesson: Lesson, solved: bool) -> list[Cell]:
@@ -53,6 +57,9 @@ def _cells(part: Part, lesson: Lesson, solved: bool) -> list[Cell]:
         return [_cell("markdown", part.text, {})]
     if part.role == "given":
         return [_cell("code", part.text, COLLAPSED if part.collapsed else {})]
+    if part.role == "id":
+        source = markers.ID_CELL + f"\n{_solution_region(part.solution)}" * solved
+        return [_cell("code", source, grading_metadata(markers.ID_NAME, solution=True))]
     if part.role == "answer":
         answer = f"{markers.answer_heading(name)}\n{part.text}".rstrip()
         if solved:

@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 
 from checks.lesson import Lesson
+from checks.seeded.homework import Homework
 from regression_lab.build.proving import faults_of
 from regression_lab.build.source import Part
+from regression_lab.build.variants import faults_over
 from regression_lab.errors import LabError
 from regression_lab.notebook.names import names_in
+
+SEEDS = 20  # on which each seeded question is proved
 
 
 def require_consistent(lesson: Lesson, parts: list[Part], module: str) -> None:
@@ -15,6 +19,10 @@ def require_consistent(lesson: Lesson, parts: list[Part], module: str) -> None:
         for exercise in lesson.exercises.values()
         for fault in faults_of(exercise)
     ]
+    for name, declared in lesson.questions.items() if isinstance(lesson, Homework) else ():
+        seeds = map(str, range(0 if faults else SEEDS))
+        place = f"{module}, line {lesson.exercises[name].line}"
+        faults += [f"{place}: {f}" for f in faults_over(declared.function, seeds, declared.table)]
     if faults:
         raise LabError("\n".join(faults))
 
@@ -22,6 +30,7 @@ def require_consistent(lesson: Lesson, parts: list[Part], module: str) -> None:
 def dependencies(parts: list[Part]) -> Iterator[str]:
     """A cell that reads what an answer cell bound would make one mistake cost two exercises."""
     owners: dict[str, str] = {}
+    drawn: set[str] = set()
     for part in parts:
         if part.role not in ("given", "answer"):
             continue
@@ -34,6 +43,13 @@ def dependencies(parts: list[Part]) -> Iterator[str]:
                 f"{owners[variable]} sets. Make it again in a given cell, so that one mistake "
                 "cannot cost two exercises."
             )
+        for variable in sorted(reads & drawn) if not part.is_seeded else ():
+            yield (
+                f"{part.place()}: this reads {variable}, which differs from student to student. "
+                "Only its own question may use it."
+            )
+        if part.is_seeded and not part.name:
+            drawn |= names.binds
         for variable in names.binds:
             owners.pop(variable, None)
         if part.name:

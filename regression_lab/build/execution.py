@@ -68,7 +68,7 @@ def verdicts(cells: list[Cell]) -> dict[str, str]:
         for cell in cells
         for output in cell.get("outputs", [])
     )
-    return {note["exercise"]: note["state"] for note in notes if note}
+    return {note["exercise"]: note["state"] for note in notes if note and "state" in note}
 
 
 def run_blank(

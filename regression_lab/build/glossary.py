@@ -78,7 +78,7 @@ def by_letter(entries: list[Entry]) -> Iterator[tuple[str, Iterator[Entry]]]:
 def _public_parts(assignment: Assignment) -> list[Part]:
     try:
         declared = assignment.load(script={})
-        return [] if declared.exam else read_source(assignment, declared)
+        return read_source(assignment, declared) if declared.is_public else []
     except LabError as error:
         raise LabError(f"The glossary needs every lesson. {assignment.name}: {error}") from error
 

@@ -2,22 +2,22 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 from regression_lab.build.compose import compose
 from regression_lab.build.consistency import require_consistent
 from regression_lab.build.glossary import glossary_file, glossary_text
 from regression_lab.build.packing import setup_sources
+from regression_lab.build.practice import practice_source, practice_text
 from regression_lab.build.readme import with_links
 from regression_lab.build.source import Part, read_source
 from regression_lab.build.tracing import script_of, script_text
 from regression_lab.errors import LabError
 from regression_lab.files import write_if_changed
 from regression_lab.model.assignment import Assignment
-from regression_lab.model.course import Course
+from regression_lab.model.course import PRACTICE, Course
 from regression_lab.notebook.document import Notebook, notebook_text, read_notebook
-
-PRACTICE = "a practice lesson, whose notebook holds its hints and solutions"
 
 
 class Notebooks:
@@ -36,6 +36,14 @@ class Notebooks:
             compose(assignment, self.lesson, self.parts, setup, solved)
             for setup, solved in zip(setups, (False, True), strict=True)
         )
+
+    @property
+    def sort(self) -> str:
+        if self.lesson.exam:
+            return "an exam, with no answers in its notebook"
+        if self.lesson.is_public:
+            return "a practice lesson, whose notebook holds its hints and solutions"
+        return "homework, whose notebook gives verdicts and hints, and shows no solutions"
 
     def stale_files(self) -> list[Path]:
         solution = self.assignment.solution
@@ -82,7 +90,8 @@ def build(course: Course, names: list[str], check_only: bool) -> None:
     """Build the lessons with these names, or all."""
     drifted = []
     public: dict[str, list[Part]] = {}
-    for assignment in [course.lesson(name) for name in names] or course.lessons:
+    named = [course.lesson(name) for name in names if name != PRACTICE]
+    for assignment in named if names else course.lessons:
         try:
             notebooks = Notebooks(assignment)
             stale = notebooks.stale_files()
@@ -90,24 +99,26 @@ def build(course: Course, names: list[str], check_only: bool) -> None:
                 notebooks.write()
         except LabError as error:
             raise LabError(f"{assignment.name}: {error}") from error
-        public[assignment.name] = [] if notebooks.lesson.exam else notebooks.parts
+        public[assignment.name] = notebooks.parts if notebooks.lesson.is_public else []
         if check_only:
             drifted += [f"{path.parent.name}/{path.name}" for path in stale]
         state = "up to date" if not stale else "out of date" if check_only else "built"
-        sort = "an exam, with no answers in its notebook" if notebooks.lesson.exam else PRACTICE
-        print(f"{assignment.name}: {state}" + f", as {sort}" * (state == "built"))
-    readme = course.root / "README.md"
-    if readme.exists() and (old := readme.read_text("utf-8")) != (new := with_links(old, course)):
-        if check_only:
-            drifted.append(readme.name)
-        else:
-            write_if_changed(readme, new)
-    glossary = glossary_file(course)
-    # Only a course that has the file gets one, so an author meets no surprise.
-    if glossary.is_file() and glossary.read_text("utf-8") != (new := glossary_text(course, public)):
-        if check_only:
-            drifted.append(f"docs/{glossary.name}")
-        else:
-            write_if_changed(glossary, new)
+        print(f"{assignment.name}: {state}" + f", as {notebooks.sort}" * (state == "built"))
+    for path, text in _course_files(course, public):
+        if not check_only:
+            write_if_changed(path, text)
+        elif not path.exists() or path.read_text("utf-8") != text:
+            drifted.append(path.relative_to(course.root).as_posix())
     if drifted:
         raise LabError(f"{', '.join(drifted)} differ from the sources. Run regression-lab build.")
+
+
+def _course_files(course: Course, public: dict[str, list[Part]]) -> Iterator[tuple[Path, str]]:
+    """Only a course that has such a file, or its source, gets one: an author meets no surprise."""
+    if (readme := course.root / "README.md").is_file():
+        old = readme.read_text("utf-8")
+        yield from [(readme, new)] if (new := with_links(old, course)) != old else []
+    if (glossary := glossary_file(course)).is_file():
+        yield glossary, glossary_text(course, public)
+    if practice_source(course).is_file():
+        yield course.practice, practice_text(course)

@@ -35,6 +35,12 @@ def outline_of(exercise: Exercise, task: str, public: str) -> dict[str, Any]:
     return _Outliner(task, public, with_inputs=False).of(exercise.kind, exercise.expected)
 
 
+def bare_outline(exercise: Exercise) -> dict[str, Any]:
+    """With no inputs and no column names, which a seeded question has anew for each student."""
+    assert exercise.expected
+    return _Outliner("", "", with_inputs=False).of(exercise.kind, exercise.expected)
+
+
 class _Outliner:
     def __init__(self, task: str, public: str, with_inputs: bool) -> None:
         self._task, self._public, self._with_inputs = task, public, with_inputs

@@ -13,14 +13,16 @@ from typing import Any
 
 from checks.lesson import Lesson, data_file, script_path
 from checks.pack import MANIFEST
+from checks.seeded.homework import Homework
+from regression_lab.build.excerpts import posing_half
 from regression_lab.build.source import Part
 from regression_lab.errors import LabError
 from regression_lab.files import zip_of
 from regression_lab.model.assignment import Assignment
 from regression_lab.notebook.markers import SETUP_TITLE
-from regression_lab.paths import CHECKS, core_files
+from regression_lab.paths import CHECKS, files_of
 
-HELPFUL = ("learner.py", "charts.py")
+HELPFUL = ("learner.py", "charts.py", "calls.py")
 # Pyodide loads a package only if it sees the import in a cell, hence numpy.
 OPENING = f"""\
 {SETUP_TITLE}
@@ -32,6 +34,8 @@ LOADING = """\
 _pack = pathlib.Path(tempfile.mkdtemp(), "{name}.zip")
 _pack.write_bytes(bz2.decompress(base64.b64decode("{packed}")))
 sys.path.insert(0, str(_pack))
+"""
+STARTING = """\
 from checks import check, example, hint, progress, restore, solution
 from checks import explore, start, use_chart_style
 start(_pack)"""
@@ -41,16 +45,19 @@ def setup_sources(
     assignment: Assignment, lesson: Lesson, parts: list[Part], script: dict[str, Any]
 ) -> tuple[str, str]:
     """The setup cell of the learner notebook, and that of the solution."""
-    shared = core() | _data(assignment, lesson.data)
+    shared, starting = code_of("", "kinds") | _data(assignment, lesson.data), STARTING
+    if isinstance(lesson, Homework):
+        shared, starting = shared | code_of("seeded"), f"{STARTING}\nfrom checks.seeded import ask"
     facts = {"data": lesson.data, "names": list(lesson.exercises)}
+    module, module_path = _text(assignment.module), f"checks/lessons/{assignment.module.name}"
     everything = {
         **shared,
         **_data(assignment, lesson.hidden_data),
-        f"checks/lessons/{assignment.module.name}": _text(assignment.module),
+        module_path: module.encode(),
         script_path(assignment.module_name): json.dumps(script, sort_keys=True).encode(),
         MANIFEST: json.dumps({**facts, "module": assignment.module_name}).encode(),
     }
-    full = _loading(assignment, everything)
+    full = loading(assignment.name, everything) + starting
     if not lesson.exam:
         return OPENING + full, OPENING + full
     places = {name: {"at": cell["at"]} for name, cell in script["answers"].items()}
@@ -60,25 +67,32 @@ def setup_sources(
         "written": {name: each.points for name, each in lesson.written_answers.items()},
         "script": {"statements": script["statements"], "answers": dict(sorted(places.items()))},
     }
-    exam = OPENING + _loading(assignment, {**shared, MANIFEST: json.dumps(manifest).encode()})
+    if isinstance(lesson, Homework):
+        manifest["module"] = assignment.module_name
+        shared[module_path] = _bare(posing_half(module, lesson.questions))
+    members = {**shared, MANIFEST: json.dumps(manifest).encode()}
+    exam = OPENING + loading(assignment.name, members) + starting
     # nbgrader cuts hidden tests out of a release and puts them back to grade.
     return exam, f"{exam}\n### BEGIN HIDDEN TESTS\n{full}\n### END HIDDEN TESTS"
 
 
 @cache
-def core() -> dict[str, bytes]:
+def code_of(*packages: str) -> dict[str, bytes]:
     """Without its comments and docstrings, to keep a notebook small. Lines keep their numbers."""
-    return {path.relative_to(CHECKS.parent).as_posix(): _bare(path) for path in core_files()}
+    return {
+        path.relative_to(CHECKS.parent).as_posix(): _bare(_text(path), path.name in HELPFUL)
+        for package in packages
+        for path in files_of(package)
+    }
 
 
-def _bare(path: Path) -> bytes:
-    source = _text(path).decode()
+def _bare(source: str, keeps_docstrings: bool = False) -> bytes:
     lines = source.split("\n")
     for token in tokenize.generate_tokens(io.StringIO(source).readline):
         if token.type == tokenize.COMMENT:
             lines[token.start[0] - 1] = token.line[: token.start[1]].rstrip()
     # A learner may ask for `help(check)`.
-    for node in ast.walk(ast.parse(source)) if path.name not in HELPFUL else ():
+    for node in () if keeps_docstrings else ast.walk(ast.parse(source)):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             count = (node.end_lineno or node.lineno) - node.lineno
             stub = " " * node.col_offset + '""'
@@ -87,14 +101,15 @@ def _bare(path: Path) -> bytes:
 
 
 def _outlines(lesson: Lesson, parts: list[Part]) -> dict[str, list[Any]]:
-    from regression_lab.build.outlines import outline_of
+    from regression_lab.build.outlines import bare_outline, outline_of
 
     data = (content.decode(errors="replace") for content in lesson.given_files().values())
     public, task, outlines = "\n".join([*(part.text for part in parts), *data]), "", {}
     for part in parts:
         task += part.text
         if exercise := lesson.exercises.get(part.name):
-            outlines[part.name], task = [outline_of(exercise, task, public), exercise.points], ""
+            form = bare_outline(exercise) if part.is_seeded else outline_of(exercise, task, public)
+            outlines[part.name], task = [form, exercise.points], ""
     return outlines
 
 
@@ -103,8 +118,8 @@ def unpack(packed: str) -> dict[str, bytes]:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def _text(path: Path) -> bytes:
-    return path.read_text("utf-8-sig").encode()
+def _text(path: Path) -> str:
+    return path.read_text("utf-8-sig")
 
 
 def _data(assignment: Assignment, names: list[str]) -> dict[str, bytes]:
@@ -115,7 +130,7 @@ def _data(assignment: Assignment, names: list[str]) -> dict[str, bytes]:
         raise LabError(f"The data file {error.filename} is missing.") from error
 
 
-def _loading(assignment: Assignment, members: dict[str, bytes]) -> str:
+def loading(name: str, members: dict[str, bytes]) -> str:
     """Compressed as a whole, it is a third smaller, and the same bytes on every system."""
     packed = bz2.compress(zip_of(members, compression=zipfile.ZIP_STORED))
-    return LOADING.format(name=assignment.name, packed=base64.b64encode(packed).decode())
+    return LOADING.format(name=name, packed=base64.b64encode(packed).decode())

@@ -11,6 +11,6 @@ def with_links(readme: str, course: Course) -> str:
     lines = [
         f"- `{lesson.name}`: {lesson.markdown_links}\n"
         for lesson in course.lessons
-        if lesson.links and not lesson.load().exam
+        if lesson.links and lesson.load().is_public
     ]
     return BLOCK.sub(lambda _: "".join(lines), readme)

@@ -5,17 +5,20 @@ import html
 import itertools
 import re
 import string
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import jupytext
 
 from checks.kinds import Choice
 from checks.lesson import Lesson
+from checks.seeded.homework import SAMPLE_ID, Homework
 from regression_lab.errors import LabError
 from regression_lab.model.assignment import Assignment
 from regression_lab.notebook.document import Role
-from regression_lab.notebook.markers import BEGIN_SOLUTION, END_SOLUTION
+from regression_lab.notebook.markers import BEGIN_SOLUTION, END_SOLUTION, ID_NAME
 
 # {{6.29 = expression}} prints as 6.29, and the build proves that the expression rounds to it.
 FIGURE = re.compile(r"\{\{\s*([-+−]?\d[\d,]*(?:\.\d+)?)\s*=\s*(.+?)\s*\}\}(?!\})", re.DOTALL)
@@ -23,7 +26,7 @@ CELL_START = re.compile(r"\s*#\s*%%(?: (.*))?$")
 NEARLY_CELL_START = re.compile(r"\s*#\s*(?:%\s*%|%\s*(?:\[\w+\]|\w+\s*=))")
 OPTION = re.compile(r"""(\w+)=("[^"]*"|'[^']*'|true|false)(?:\s+|$)""")
 LISTED_OPTION = re.compile(r"^[-* (]*([a-z])[.)]\** ", re.MULTILINE)
-OPTIONS = {"code": ("exercise", "collapse", "proof"), "markdown": ("written", "fold")}
+OPTIONS = {"code": ("exercise", "question", "collapse", "proof"), "markdown": ("written", "fold")}
 # nbgrader's and Otter's markers, in any spelling that their users type.
 MARKER = re.compile(
     r"\b(?:BEGIN|END)[ _-]*"
@@ -46,6 +49,7 @@ class Part:
     proof: str = ""  # code that must run without error at this place, and is never shown
     collapsed: bool = False
     is_folded: bool = False
+    is_seeded: bool = False  # a question's answer, or the cell that asks it
     file: str = ""
     line: int = 0  # of its `# %%`
 
@@ -54,9 +58,8 @@ class Part:
 
 
 def read_source(assignment: Assignment, lesson: Lesson) -> list[Part]:
-    parts = list(
-        _parts(assignment.source.read_text("utf-8-sig"), f"solutions/{assignment.source.name}")
-    )
+    parts = parts_of(assignment.source)
+    seeded = lesson.questions if isinstance(lesson, Homework) else {}
     for role, option, declared in (
         ("answer", "exercise", lesson.exercises),
         ("written", "written", lesson.written_answers),
@@ -71,9 +74,11 @@ def read_source(assignment: Assignment, lesson: Lesson) -> list[Part]:
             if part.name in (each.name for each in placed[:at]):
                 raise LabError(f"{part.place()}: {part.name} has a second cell. Rename one.")
         for name in declared.keys() - {part.name for part in placed}:
-            raise LabError(
-                f'{name} needs a cell marked {option}="{name}" in {assignment.source.name}.'
-            )
+            marked = f'{"question" if name in seeded else option}="{name}"'
+            raise LabError(f"{name} needs a cell marked {marked} in {assignment.source.name}.")
+    for part in (p for p in parts if p.role == "answer" and p.is_seeded != (p.name in seeded)):
+        option = "exercise" if part.is_seeded else "question"
+        raise LabError(f'{part.place()}: mark the cell of {part.name} with {option}="{part.name}".')
     for part in (each for each in parts if lesson.exam and each.is_folded):
         raise LabError(f"{part.place()}: a fold hides nothing in an exam. Remove it, or its cell.")
     for text, part in itertools.pairwise(parts):
@@ -85,11 +90,26 @@ def read_source(assignment: Assignment, lesson: Lesson) -> list[Part]:
             raise LabError(f"{text.place()}: {problem}. Add it in {assignment.module.name}.")
     if not lesson.exercises:
         raise LabError('The lesson has no exercise. Mark a cell with # %% exercise="name".')
-    return parts
+    return list(_with_questions(parts, lesson)) if isinstance(lesson, Homework) else parts
 
 
-def _parts(text: str, file: str) -> list[Part]:
-    lines = text.split("\n")
+def _with_questions(parts: list[Part], lesson: Homework) -> Iterator[Part]:
+    first_code = next(part for part in parts if part.role in ("given", "answer"))
+    for part in parts:
+        if part is first_code and lesson.questions:
+            yield Part("id", solution=f'{ID_NAME} = "{SAMPLE_ID}"', file=part.file, line=part.line)
+        if part.is_seeded:
+            variant, table = lesson.variants[part.name], lesson.questions[part.name].table
+            asking = f"{table} = " * (variant.posed.table is not None) + f'ask("{part.name}")'
+            yield replace(part, role="given", name="", text=asking)
+            worked = variant.exercise.bench.solution
+            yield replace(part, text=part.text or variant.starter, solution=worked)
+        else:
+            yield part
+
+
+def parts_of(path: Path) -> list[Part]:
+    lines, file = path.read_text("utf-8-sig").split("\n"), f"solutions/{path.name}"
     starts = [at for at, line in enumerate(lines) if CELL_START.match(line)]
     for at, line in enumerate(lines):
         if NEARLY_CELL_START.match(line) and at not in starts:
@@ -167,6 +187,8 @@ def _part(cell_type: str, source: str, options: dict[str, Any], blank: Part) -> 
         return replace(blank, text=text, proof=proof, is_folded=bool(summary))
     if options.get("proof"):
         return replace(blank, role="proof", proof=source)
+    if name := options.get("question"):
+        return replace(blank, role="answer", name=name, text=source, is_seeded=True)
     if name := options.get("exercise"):
         starter, begun, rest = source.partition(BEGIN_SOLUTION)
         solution, ended, after = rest.partition(END_SOLUTION)

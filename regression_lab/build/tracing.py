@@ -27,7 +27,7 @@ def script_of(assignment: Assignment, lesson: Lesson, parts: list[Part]) -> dict
         data = {name: digest_of(content) for name, content in lesson.given_files().items()}
     except FileNotFoundError as error:
         raise LabError(f"The data file {error.filename} is missing.") from error
-    code = [part for part in parts if part.role in ("given", "answer")]
+    code = [part for part in parts if part.role in ("given", "answer") and not part.is_seeded]
     basis = digest_of(repr((data, [part.name or part.text for part in code])))
     script: dict[str, Any] = {}
     with contextlib.suppress(OSError, ValueError):

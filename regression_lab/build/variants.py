@@ -14,18 +14,22 @@ BLEMISH = re.compile(
 )
 
 
-def faults_over(question: Seeded, seeds: Iterable[str], **names: str) -> Iterator[str]:
+def faults_over(
+    question: Seeded, seeds: Iterable[str], table: str = "table", answer: str = ""
+) -> Iterator[str]:
     """Those of the first seed that has any."""
     first: Variant | None = None
     for seed in seeds:
         try:
-            variant = variant_of(question, seed, **names)  # type: ignore[arg-type]
+            variant = variant_of(question, seed, answer, table)
             first = first or variant
             faults = [*faults_of(variant.exercise), *_faults(variant, first)]
         except AuthorError as error:
             faults = [f"{error}."]
+        except Exception as error:
+            faults = [f"{question.__name__} raises {error!r}."]
         if faults:
-            yield from (f"with the seed {seed!r}, {fault}" for fault in faults)
+            yield from (f"with seed {seed!r}, {fault}" for fault in faults)
             return
 
 

@@ -5,12 +5,15 @@ from argparse import Namespace
 from pathlib import Path
 
 from regression_lab.commands.jupyterlab import become_lab
-from regression_lab.model.course import Course
+from regression_lab.model.course import PRACTICE, Course
 
 
 def run(options: Namespace) -> None:
     course = Course.find(options.course)
-    lesson = course.lesson(options.lesson) if options.lesson else course.lessons[0]
+    if Path(options.lesson or "").stem == PRACTICE and course.practice.exists():
+        notebook = course.practice
+    else:
+        notebook = (course.lesson(options.lesson) if options.lesson else course.lessons[0]).notebook
     work = (options.work or _usual_work(course, options.beside_course)).absolute()
     copy_lessons(course, work)
     print(
@@ -18,7 +21,7 @@ def run(options: Namespace) -> None:
         "Press Ctrl+C twice to stop JupyterLab.",
         flush=True,
     )
-    become_lab(work, f"/lab/tree/{lesson.notebook.name}", options.for_lab)
+    become_lab(work, f"/lab/tree/{notebook.name}", options.for_lab)
 
 
 def _usual_work(course: Course, beside_course: bool) -> Path:
@@ -32,7 +35,8 @@ def _usual_work(course: Course, beside_course: bool) -> Path:
 def copy_lessons(course: Course, work: Path) -> None:
     """Add the notebooks that `work` lacks. One that is there is the learner's, and stays."""
     work.mkdir(parents=True, exist_ok=True)
-    for lesson in course.lessons:
-        content = lesson.notebook.read_bytes()
-        with contextlib.suppress(FileExistsError), (work / lesson.notebook.name).open("xb") as copy:
+    notebooks = [lesson.notebook for lesson in course.lessons]
+    for notebook in notebooks + [course.practice] * course.practice.exists():
+        content = notebook.read_bytes()
+        with contextlib.suppress(FileExistsError), (work / notebook.name).open("xb") as copy:
             copy.write(content)

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -38,9 +38,7 @@ def grade_notebooks(
     launcher = launch.ForkingLauncher() if launch.CAN_FORK else launch.Launcher()
     with pool, closing(launcher):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The cores are the students'.
-        from regression_lab.grading.scoring import score
-
-        lesson = load_checks(assignment)
+        score, lesson = _way_to_score(assignment), load_checks(assignment)
         launcher.configure(_settings(assignment, lesson, options))
 
         # The other process is still warming up, so this costs no time.
@@ -76,6 +74,17 @@ def grade_notebooks(
             for future in finished:
                 future.result()
             ready = [running.pop(future) for future in finished]
+
+
+def _way_to_score(assignment: Assignment) -> Callable[..., "Scoring"]:
+    """Imported only now, while the process for students' code is warming up."""
+    if assignment.is_seeded:
+        from regression_lab.grading.personal import score_homework
+
+        return score_homework
+    from regression_lab.grading.scoring import score
+
+    return score
 
 
 def load_checks(assignment: Assignment) -> "Lesson":

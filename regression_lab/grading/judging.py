@@ -3,20 +3,22 @@
 import json
 from dataclasses import dataclass
 from hashlib import sha256
+from weakref import WeakKeyDictionary
 
 from msgspec import structs
 
 from checks.exercise import Exercise, Verdict
 from checks.kinds.base import raised
+from checks.plain import Observation
 from regression_lab.grading.plan import Look
 from regression_lab.grading.trial import Trial
 from regression_lab.runner.messages import Failure
 from regression_lab.runner.stops import Stop
 
-MOST_REMEMBERED = 20_000
+MOST_REMEMBERED = 2000
 BLANK = Verdict("blank", "Not answered.")
 
-_verdicts: dict[tuple[Exercise, bytes], Verdict] = {}
+_verdicts: WeakKeyDictionary[Exercise, dict[bytes, Verdict]] = WeakKeyDictionary()
 
 
 @dataclass(eq=False)
@@ -33,6 +35,10 @@ class Finding:
     @property
     def is_right(self) -> bool:
         return self.verdict.state == "right"
+
+    @property
+    def observation(self) -> str:
+        return self.trial.outcomes[self.look.slot].report.observation or ""
 
     @property
     def raised(self) -> bool:
@@ -81,13 +87,17 @@ def _finding(exercise: Exercise, look: Look, trial: Trial, cell_seconds: float) 
 
 def _verdict(exercise: Exercise, observation: str) -> Verdict:
     """Most of a class gives one of a few results, and each is judged once."""
-    key = (exercise, sha256(observation.encode()).digest())
-    if key not in _verdicts:
-        if len(_verdicts) > MOST_REMEMBERED:
-            _verdicts.clear()
-        try:
-            seen = dict(json.loads(observation))
-        except (ValueError, TypeError, RecursionError):
-            seen = {}
-        _verdicts[key] = BLANK if seen.get("is") == "missing" else exercise.judge(seen)
-    return _verdicts[key]
+    known, key = _verdicts.setdefault(exercise, {}), sha256(observation.encode()).digest()
+    if key not in known:
+        if len(known) > MOST_REMEMBERED:
+            known.clear()
+        seen = decoded(observation)
+        known[key] = BLANK if seen.get("is") == "missing" else exercise.judge(seen)
+    return known[key]
+
+
+def decoded(observation: str) -> Observation:
+    try:
+        return dict(json.loads(observation))
+    except (ValueError, TypeError, RecursionError):
+        return {}

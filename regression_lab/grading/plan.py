@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from regression_lab.grading.slots import Slot
+from regression_lab.notebook.handed import Asked
 
 
 @dataclass(eq=False)
@@ -35,3 +36,4 @@ class Plan:
     places: dict[str, Place] = field(default_factory=dict)
     written: dict[str, str | None] = field(default_factory=dict)  # None: not found
     notes: list[str] = field(default_factory=list)
+    shown: dict[str, Asked] = field(default_factory=dict)  # by its saved outputs

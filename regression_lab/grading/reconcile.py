@@ -23,6 +23,7 @@ def reconcile(handed: Handed, assignment: Assignment) -> Plan:
     cells = own_section(handed.cells, assignment)
     if len(cells) < len(handed.cells):
         plan.notes.append("It also holds another lesson, whose cells were left out.")
+    plan.shown = {each.question: each for cell in cells for each in cell.saved.asked}
     slots = slots_of(cells, assignment, plan.notes)
     for name in assignment.starters:
         slots = _without_idle_starter(name, slots, assignment)
@@ -81,7 +82,7 @@ def _merge(plan: Plan, slots: list[Slot], assignment: Assignment) -> None:
         keys[place.check] = ("check", name)
         if place.answer:
             keys[place.answer] = ("answer", name)
-    lesson = [cell for cell in assignment.cells if cell.role != "setup"]
+    lesson = [cell for cell in assignment.cells if cell.role not in ("setup", "id")]
     theirs = [keys.get(slot, slot) for slot in slots]
     matcher = SequenceMatcher(None, [cell.key for cell in lesson], theirs, autojunk=False)
     restored = 0

@@ -5,6 +5,7 @@ from functools import cache
 
 from checks.kinds import Choice
 from checks.lesson import Lesson
+from regression_lab.grading import traits
 from regression_lab.grading.doubts import NOT_FOUND, Doubts, describe
 from regression_lab.grading.judging import BLANK, Finding, judge
 from regression_lab.grading.plan import Plan
@@ -22,9 +23,16 @@ Scoring = Generator[Trial, None, Run]  # Each trial must have been run when it i
 
 
 def score(plan: Plan, assignment: Assignment, lesson: Lesson, cell_seconds: float) -> Scoring:
-    """An answer that is not right, and met changed variables, is tried on the lesson's own."""
     first = Trial(plan)
     yield first
+    return (yield from score_trial(first, assignment, lesson, cell_seconds))
+
+
+def score_trial(
+    first: Trial, assignment: Assignment, lesson: Lesson, cell_seconds: float
+) -> Scoring:
+    """An answer that is not right, and met changed variables, is tried on the lesson's own."""
+    plan = first.plan
     trials = [first]
     found = {name: [judge(lesson.exercises[name], first, cell_seconds)] for name in plan.places}
     for undo in (Undo.AFTER_EACH_CELL, Undo.AFTER_EACH_CHECK):
@@ -51,16 +59,18 @@ def score(plan: Plan, assignment: Assignment, lesson: Lesson, cell_seconds: floa
         _coded(name, points, findings[name]) if name in findings else _written(name, points, plan)
         for name, points in assignment.points.items()
     ]
+    for each in scores:
+        if coded := lesson.exercises.get(each.exercise):
+            each.traits = traits.of_code(each.answer, coded.bench.solution, assignment)
+        else:
+            each.traits = traits.of_prose(each.answer)
     notes = dict.fromkeys([*plan.notes, *_notes(first, findings, cell_seconds)])
     return Run(
         scores,
         list(notes)[:MOST_NOTES],
         interrupted=any(end.stop in INTERRUPTIONS for trial in trials for _, end in trial.work),
         cells=transcript(first, findings, cell_seconds),
-        observations={
-            name: finding.trial.outcomes[finding.look.slot].report.observation or ""
-            for name, finding in findings.items()
-        },
+        observations={name: finding.observation for name, finding in findings.items()},
     )
 
 
@@ -69,7 +79,7 @@ def _retrial(trials: list[Trial], undo: Undo, names: list[str]) -> Trial | None:
     last, plan = trials[-1], trials[-1].plan
     looks = [look for name in names for look in plan.places[name].looks]
     ends = {look.slot for look in looks}
-    trial = Trial(plan, undo, until=next(slot for slot in reversed(plan.slots) if slot in ends))
+    trial = Trial(plan, last.deal, undo, next(s for s in reversed(plan.slots) if s in ends))
     steps = [step for step, _ in trial.work]
     if steps == [step for step, _ in last.work[: len(steps)]]:
         return None

@@ -9,7 +9,7 @@ from regression_lab.grading.flow import Flow
 from regression_lab.grading.plan import Place, Plan
 from regression_lab.grading.slots import CODE_ROLES, Slot
 from regression_lab.notebook.names import ANY
-from regression_lab.runner.messages import Code, Lend, Observe, Step
+from regression_lab.runner.messages import Code, Deal, Lend, Observe, Step
 from regression_lab.runner.supervise import Outcome
 
 RUNNABLE = (*CODE_ROLES, "check", "second look")
@@ -26,6 +26,7 @@ class Undo(Enum):
 @dataclass(eq=False)
 class Trial:
     plan: Plan
+    deal: Deal | None = None
     undo: Undo = Undo.NEVER
     until: Slot | None = None
 
@@ -40,7 +41,7 @@ class Trial:
 
     @cached_property
     def work(self) -> list[tuple[Step, Outcome]]:
-        work: list[tuple[Step, Outcome]] = []
+        work: list[tuple[Step, Outcome]] = [(self.deal, Outcome())] if self.deal else []
         loans = self._loans() if self.undo is not Undo.NEVER else {}
         for slot, outcome in self.outcomes.items():
             if slot in loans:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from regression_lab.model.assignment import Assignment
 from regression_lab.model.attempt import Reading
+from regression_lab.model.course import PRACTICE
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import squeezed
 from regression_lab.notebook.handed import Handed, UnreadableError, parse
@@ -51,10 +52,12 @@ def _identify(handed: Handed, assignments: Collection[Assignment]) -> list[Assig
     code = "\n".join(source[:MOST_SCANNED] for source in sources)
     marked = {*markers.ANSWER.findall(code), *markers.CHECK.findall(code)}
     marked |= {cell.grade_id.removesuffix(markers.answer_id("")) for cell in handed.cells}
-    marked -= {"", "setup"}
+    marked -= {"", "setup", markers.ID_NAME}
     assigned = seemingly_bound(code)
     keys = {("given" if c.is_code else "text", squeezed(c.source)) for c in handed.cells}
     declared = handed.lesson or "".join(PACK_NAME.findall(code)[:1])
+    if declared == PRACTICE and not marked:
+        raise UnreadableError("it is the practice notebook, which has nothing to grade")
     # A lesson with most of its exercises here is present, however much else the notebook holds.
     whole = [
         each for each in assignments if 2 * len(marked & each.points.keys()) > len(each.points)

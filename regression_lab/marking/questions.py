@@ -40,6 +40,11 @@ class Question:
         return self._assignment.model_answers[self.name]
 
     @property
+    def is_seeded(self) -> bool:
+        outcomes = (each.outcomes.get(self.name) for each in self.desk.standings(self.lesson))
+        return any(each.score.own for each in outcomes if each)
+
+    @property
     def is_dropped(self) -> bool:
         return bool(self.desk.term.rulings.rule("drop", self.lesson, self.name).number)
 
@@ -66,7 +71,8 @@ class Question:
             if one_by_one or score.state == "written":
                 group = standing.case.counting.group
                 return (group, judged.file) if group else standing.attempt.id
-            result = None if score.has_cause else judged.observations.get(self.name)
+            seen = standing.id if score.own else judged.observations.get(self.name)
+            result = None if score.has_cause else seen
             return result, score.automatic, score.doubt
 
         standings = self.desk.standings(self.lesson)

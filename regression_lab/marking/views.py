@@ -50,7 +50,9 @@ def answers_of(question: Question, members: list[str]) -> dict[str, Any]:
     """The commonest wordings, each with those who wrote it."""
     writers: defaultdict[str, list[Standing]] = defaultdict(list)
     for standing in question.standings(members):
-        writers[standing.outcomes[question.name].shown.answer].append(standing)
+        outcome = standing.outcomes[question.name]
+        # The same words are another answer to another student's question.
+        writers[outcome.shown.answer + standing.id * bool(outcome.score.own)].append(standing)
     ranked = sorted(writers.values(), key=len, reverse=True)
     wordings = []
     for same in ranked[:MOST_WORDINGS]:

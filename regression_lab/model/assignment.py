@@ -1,6 +1,8 @@
 """A lesson of a course: where its files are, and what its cells hold."""
 
+import builtins
 import hashlib
+import keyword
 import re
 import traceback
 from dataclasses import dataclass
@@ -11,13 +13,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from regression_lab.errors import LabError
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import Cell, Notebook, Role, read_notebook, squeezed
+from regression_lab.notebook.names import WORD
 
 if TYPE_CHECKING:
     from checks.lesson import Lesson
     from regression_lab.model.course import Course
 
 COMMENT = re.compile(r"#.*")
-TURN = re.compile(r"^#+ Your turn:? *(.*)", re.MULTILINE)
+TURN = re.compile(r"^#+ (?:Your turn:? *|(?=Question \d))(.*)", re.MULTILINE)
 TITLE = re.compile(r"\A# .*")
 
 
@@ -158,6 +161,16 @@ class Assignment:
         return {squeezed(cell.source) for cell in self.cells}
 
     @cached_property
+    def words(self) -> set[str]:
+        """Of its code, its solutions and its text, with Python's own."""
+        texts = (cell.cell["source"] for cell in self.cells if cell.role != "setup")
+        return {*WORD.findall("\n".join(texts)), *keyword.kwlist, *vars(builtins)}
+
+    @cached_property
+    def is_seeded(self) -> bool:
+        return any(cell.role == "id" for cell in self.cells)
+
+    @cached_property
     def solved_cells(self) -> set[str]:
         return {squeezed(cell.cell["source"]) for cell in self.cells if cell.role == "answer"}
 
@@ -202,6 +215,8 @@ def _lesson_cell(cell: Cell) -> LessonCell:
         return LessonCell("setup", source, "setup", cell)
     if answer := markers.ANSWER.match(source):
         return LessonCell("answer", source.partition(markers.BEGIN_SOLUTION)[0], answer[1], cell)
+    if grading["grade_id"] == markers.ID_NAME:
+        return LessonCell("id", markers.ID_CELL, markers.ID_NAME, cell)
     if is_code:
         return LessonCell("check", source, grading["grade_id"], cell)
     return LessonCell("written", "", grading["grade_id"], cell)

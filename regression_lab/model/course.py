@@ -9,6 +9,8 @@ from regression_lab.errors import LabError
 from regression_lab.model.assignment import Assignment
 from regression_lab.paths import PACKAGE
 
+PRACTICE = "practice"  # a notebook that is no lesson
+
 
 @dataclass(frozen=True)
 class Course:
@@ -43,6 +45,10 @@ class Course:
     def lessons(self) -> list[Assignment]:
         sources = sorted((self.root / "solutions").glob("[!._]*.py"))
         return [Assignment(self, source.stem) for source in sources]
+
+    @property
+    def practice(self) -> Path:
+        return self.root / "notebooks" / f"{PRACTICE}.ipynb"
 
     def lesson(self, name: str) -> Assignment:
         lessons = {lesson.name: lesson for lesson in self.lessons}

@@ -6,6 +6,8 @@ from typing import Literal
 from regression_lab.notebook.document import Role
 
 MOST_CHARACTERS = 50_000  # of an answer or a cell that is kept for display
+PASSAGE_WORDS = 25  # Two students do not write so many alike by chance,
+FEWEST_OWN_WORDS = 3  # nor the same code with so many names or comments of their own.
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,25 @@ class Output:
     kind: Literal["text", "png", "error"]
     text: str
     name: str = ""
+
+
+@dataclass(frozen=True)
+class OwnQuestion:
+    """A seeded question as this student got it, with the first numbers of both answers."""
+
+    task: str
+    solution: str
+    given: list[float]
+    right: list[float]
+    tolerance: float  # of its check
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What answers are compared by: all the words of prose, or the unusual ones of code."""
+
+    words: str
+    code: str = ""  # a digest that leaves out comments and spacing
 
 
 @dataclass
@@ -31,6 +52,8 @@ class Score:
     outputs: list[Output] = field(default_factory=list)
     credit: float = 0  # the share of the points that a wrong answer earns
     has_cause: bool = True  # `mistake` names a cause, and not only a symptom
+    own: OwnQuestion | None = None
+    traits: Traits | None = None
 
     @property
     def automatic(self) -> float | None:
@@ -56,3 +79,5 @@ class Run:
     interrupted: bool = False  # stopped by something other than its own code, so worth another try
     cells: list[ShownCell] = field(default_factory=list)
     observations: dict[str, str] = field(default_factory=dict)  # as JSON, by exercise
+    student: str | None = None  # in homework, the id that it was judged for
+    has_typed_id: bool = True

@@ -8,7 +8,7 @@ Notebook = dict[str, Any]
 Cell = dict[str, Any]
 # What a cell is for. A "proof" is in a lesson's source alone, and the last three in a hand-in.
 Role = Literal[
-    "setup", "text", "given", "answer", "check", "written", "proof",
+    "setup", "id", "text", "given", "answer", "check", "written", "proof",
     "own code", "own text", "second look",
 ]  # fmt: skip
 LANGUAGE = {

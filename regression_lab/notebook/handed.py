@@ -5,7 +5,7 @@ import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 MOST_BYTES = 100 * 2**20
 MOST_CELLS = 2000
@@ -27,6 +27,14 @@ class UnreadableError(Exception):
     """The message is the cause."""
 
 
+class Asked(NamedTuple):
+    """A seeded question that a cell showed."""
+
+    question: str
+    student: str
+    digest: str
+
+
 @dataclass(frozen=True)
 class Saved:
     """What a cell did when the student last ran it, if its outputs were kept."""
@@ -35,6 +43,7 @@ class Saved:
     raised: bool = False
     warned_of_change: bool = False  # a library said that a later version would act otherwise
     passed: frozenset[str] = frozenset()  # the exercises whose checks it showed as passed
+    asked: tuple[Asked, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -119,14 +128,17 @@ def _saved(cell: Any) -> Saved:
     count = count if isinstance(count, int) else None
     if not (outputs and isinstance(outputs, list)):
         return Saved(count)
-    verdicts = (_at(output, "metadata", "regression_lab") for output in outputs)
+    ours = [_at(output, "metadata", "regression_lab") for output in outputs]
     warnings = (_text(_at(output, "text")) for output in outputs if _at(output, "name") == "stderr")
     return Saved(
         count,
         any(_at(output, "output_type") == "error" for output in outputs),
         any("FutureWarning" in text for text in warnings),
-        frozenset(
-            _text(_at(each, "exercise")) for each in verdicts if _at(each, "state") == "right"
+        frozenset(_text(_at(each, "exercise")) for each in ours if _at(each, "state") == "right"),
+        tuple(
+            Asked(*(_text(_at(each, key))[:200] for key in Asked._fields))
+            for each in ours
+            if _at(each, "question")
         ),
     )
 

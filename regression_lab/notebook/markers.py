@@ -21,6 +21,10 @@ RESUMING = (
 )
 BEGIN_SOLUTION = "### BEGIN SOLUTION"
 END_SOLUTION = "### END SOLUTION"
+ID_NAME = "student_id"
+ID_CELL = f"""\
+# Replace the dots with your student id, in quotes. Your questions are made from it.
+{ID_NAME} = ..."""
 GUIDE = "**Marking guide.**"
 
 # Hand-ins are searched outside the sandbox, so each pattern must take linear time.

@@ -18,7 +18,7 @@ from regression_lab.model.attempt import Download, Reading
 from regression_lab.model.mark import Decision, Mark, Rule, Said, Stamp, Undo
 from regression_lab.model.options import CELL_SECONDS
 from regression_lab.model.person import Roster
-from regression_lab.model.run import Run
+from regression_lab.model.run import Run, Score
 from regression_lab.records.folder import Folder
 
 FORMAT = 2
@@ -211,8 +211,7 @@ class Record:
     def add_run(self, file: str, lesson: str, key: str, grader: str, run: Run) -> None:
         observations = {name: self.keep(seen) for name, seen in run.observations.items()}
         whole = self.keep(json.encode(replace(run, observations={})))
-        scores = [replace(s, answer=digest_of(s.answer), outputs=[]) for s in run.scores]
-        brief = Run(scores, run.notes, run.fault, run.interrupted)
+        brief = replace(run, scores=list(map(_in_brief, run.scores)), cells=[], observations={})
         self.add(Judged(file, lesson, key, grader, brief, whole, observations))
 
     def whole_run(self, judged: Judged) -> Run:
@@ -247,3 +246,8 @@ class Record:
                 f"{self.folder.record}, the record of this folder, cannot be read ({error}). "
                 "Restore it from a backup, or grade into another --out."
             ) from error
+
+
+def _in_brief(score: Score) -> Score:
+    own = score.own and replace(score.own, task="", solution="")
+    return replace(score, answer=digest_of(score.answer), outputs=[], own=own)

@@ -39,6 +39,7 @@ class Standing:
     strangeness: str = ""  # why they are not taken for anybody on the roster
     lateness: Lateness = field(default_factory=Lateness)
     may_be_in_group: bool = False
+    notices: list[str] = field(default_factory=list)  # for the instructor alone
 
     @property
     def name(self) -> str:
@@ -119,7 +120,8 @@ class Standing:
             "each group. It passes that member's grade on to the others.": self.may_be_in_group,
         }
         found = [text for text, applies in alerts.items() if applies]
-        return [*found, *self.doubts, *dict.fromkeys(self.case.listed)]
+        notices = [f"Worth a look: {notice}" for notice in self.notices]
+        return [*found, *notices, *self.doubts, *dict.fromkeys(self.case.listed)]
 
     @property
     def notes(self) -> list[str]:

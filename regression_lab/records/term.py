@@ -12,6 +12,7 @@ from regression_lab.model.person import Identity, Person, Roster
 from regression_lab.records.cases import Case, settle
 from regression_lab.records.catalogue import Catalogue
 from regression_lab.records.lateness import Deadlines
+from regression_lab.records.notices import add_notices
 from regression_lab.records.people import People
 from regression_lab.records.purposes import Purposes
 from regression_lab.records.record import Judged, Record, StudentId
@@ -70,8 +71,10 @@ class Term:
 
     def standings(self) -> list[Standing]:
         self._runs = self.record.runs()
-        standings = map(self.scored, self._rows())
-        return sorted(standings, key=lambda s: (s.lesson, s.person.key.casefold(), s.person.key))
+        standings = list(map(self.scored, self._rows()))
+        standings.sort(key=lambda s: (s.lesson, s.person.key.casefold(), s.person.key))
+        add_notices(standings, self.catalogue.lessons)
+        return standings
 
     def scored(self, row: Standing) -> Standing:
         """The standing by the rulings as they now are."""

@@ -34,7 +34,13 @@ class Lend(Struct, tag=True, frozen=True):
     names: tuple[str, ...] | None  # None: lend nothing, since a cell of the lesson comes next
 
 
-Step = Code | Observe | Lend
+class Deal(Struct, tag=True, frozen=True):
+    """Take this student's own questions: by name, each one's kind and table, pickled."""
+
+    questions: bytes
+
+
+Step = Code | Observe | Lend | Deal
 
 
 class Job(Struct):
@@ -84,6 +90,7 @@ class Report(Struct, tag=True, omit_defaults=True):
     skipped_command: bool = False
     changed_in_place: bool = False
     observation: str | None = None  # as JSON, which may hold NaN
+    student: Short = ""  # what `student_id` held at that moment
 
 
 class Halt(Struct, tag=True):

@@ -41,8 +41,8 @@ def build_site(course: Course, out: Path) -> None:
 def _public_lessons(course: Course) -> list[Notebooks]:
     lessons = []
     for assignment in course.lessons:
-        if assignment.load().exam:
-            print(f"{assignment.name}: an exam, so left out")
+        if not (lesson := assignment.load()).is_public:
+            print(f"{assignment.name}: {'an exam' if lesson.exam else 'homework'}, so left out")
             continue
         try:
             notebooks = Notebooks(assignment)

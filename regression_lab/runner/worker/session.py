@@ -1,13 +1,16 @@
 """Take one hand-in's steps, and report on each."""
 
 import contextlib
+import copy
 import functools
 import json
 import mmap
 import os
+import pickle
 import random
 import sys
 import tempfile
+from numbers import Integral
 from pathlib import Path
 from types import FunctionType
 from typing import Any, BinaryIO, NoReturn
@@ -21,6 +24,7 @@ from checks.observing import observe
 from regression_lab.runner.messages import (
     STATEMENT,
     Code,
+    Deal,
     Halt,
     Lend,
     Observe,
@@ -76,6 +80,9 @@ class Session:
                     self._run_cell(step, report)
                 case Observe():
                     report.observation = self._observe(step.exercise)
+                    report.student = self._student()
+                case Deal():
+                    self._deal(pickle.loads(step.questions))
                 case Lend():
                     self._lend(step.names)
             self._require_headroom()
@@ -99,6 +106,17 @@ class Session:
         if isinstance(answer, FunctionType):
             answer = self._noting_errors(answer)
         return self._as_json(observe(self._settings.kinds[name], answer))
+
+    def _deal(self, questions: dict[str, tuple[Any, Any]]) -> None:
+        self._settings.kinds |= {name: kind for name, (kind, _) in questions.items()}
+        self._shell.user_ns["ask"] = lambda name: copy.copy(questions[name][1])
+
+    def _student(self) -> str:
+        typed = self._shell.user_ns.get("student_id")
+        with contextlib.suppress(Exception):  # It may be anything.
+            if isinstance(typed, str | Integral):
+                return str(typed)[:500].encode(errors="replace").decode()
+        return ""
 
     def _example(self, name: str) -> tuple[Any, ...]:
         kind = self._settings.kinds.get(name)

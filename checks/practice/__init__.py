@@ -1,0 +1,1 @@
+"""The practice notebook: drawn questions, closing sets, timed mocks and readiness."""

@@ -1,0 +1,174 @@
+"""The practice notebook, in a real kernel and over a restart."""
+
+import json
+import sys
+import time
+from dataclasses import asdict
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from checks.bank.topic import entries_in
+from checks.practice.history import FILE, Event, History
+from checks.practice.readiness import standings_in, weakest
+from regression_lab.build.execution import execute
+from regression_lab.notebook.document import read_notebook
+from support import COURSE
+
+NOTEBOOK = read_notebook(COURSE.practice)
+SETUP = next(cell["source"] for cell in NOTEBOOK["cells"] if cell["cell_type"] == "code")
+# What a learner cannot do: take the answer, or a mistake, from the question itself.
+PEEKING = """
+from checks.practice.calls import _desks
+def peek(is_right):
+    exercise = _desks[0]._exercise
+    wrong = (way() for ways in exercise.ways.values() for way in ways)
+    return exercise.solve() if is_right else next(wrong)
+"""
+
+
+def session(folder, *sources, python=sys.executable):
+    """What each cell showed, as plain text."""
+    cells = [
+        {"cell_type": "code", "source": source, "metadata": {}, "outputs": []}
+        for source in (f"import os; os.chdir({str(folder)!r})", SETUP, PEEKING, *sources)
+    ]
+    outputs = [cell["outputs"] for cell in execute(cells, python)]
+    assert not [
+        each for shown in outputs for each in shown if each["output_type"] != "display_data"
+    ]
+    return ["\n".join(each["data"]["text/plain"] for each in shown) for shown in outputs[3:]]
+
+
+def answering(opening, results):
+    return [
+        cell
+        for number, is_right in enumerate(results)
+        for cell in (opening, f"answer = peek({is_right})  # {opening} {number}", "check()")
+    ]
+
+
+def test_it_is_small():
+    assert COURSE.practice.stat().st_size < 250_000
+
+
+@pytest.mark.parametrize("libraries", ["newest", "colab"])
+def test_run_all_is_quiet_and_counts_nothing(request, libraries):
+    python = request.getfixturevalue("colab_python") if libraries == "colab" else sys.executable
+    outputs = [
+        each for cell in execute(NOTEBOOK["cells"], python) for each in cell.get("outputs", [])
+    ]
+    assert {each["output_type"] for each in outputs} == {"display_data"}
+    text = "\n".join(each["data"]["text/plain"] for each in outputs)
+    assert "Lines, lesson" in text
+    assert "Too little to go on" in text
+
+
+def test_only_unaided_first_tries_count_and_they_outlive_a_restart(tmp_path):
+    shown = session(
+        tmp_path,
+        *answering("draw('errors')", [True, False]),
+        *("answer = peek(True)", "check()"),  # right, but at the second try
+        *("draw(3)", "hint()", "answer = peek(True)  # with a hint", "check()"),
+        *("draw(3)", "answer = {1}", "check()"),  # no answer at all
+        "readiness()",
+        *("answer = peek(False)  # again", "check()"),
+        *("draw('eros')", "solution()"),
+    )
+    assert shown[2].startswith("Check passed")
+    assert shown[5].startswith("Not right yet")
+    assert "Run `hint()`" in shown[5]
+    assert shown[9].startswith("Hint 1 of")
+    assert "errors, 1 of 3: too few to say" in shown[-5]
+    assert "Did you mean errors?" in shown[-2]
+    assert "answer" in shown[-1]
+    ready, drawn, _, stale = session(
+        tmp_path, "readiness()", "draw()", "answer = peek(False)  # again", "check()"
+    )
+    assert "errors, 1 of 4: not yet" in ready
+    assert "reread lesson 3 (Measure the error)" in ready
+    assert drawn.startswith("Errors, lesson 3")
+    assert stale.startswith("Not counted")
+
+
+def test_a_closing_set_has_five_and_brings_a_skipped_one_back(tmp_path):
+    results = [True, True, False, True, True]
+    shown = session(
+        tmp_path, "close_lesson(3)", *answering("close_lesson(3)", results), "close_lesson(3)"
+    )
+    assert [text[:15] for text in shown[1::3][:5]] == [
+        f"Question {n} of 5" for n in (2, 3, 4, 5, 1)
+    ]
+    assert shown[-1].startswith("4 of 5 right at the first try")
+
+
+def test_a_mock_gives_nothing_away_until_it_ends_even_over_a_restart(tmp_path):
+    opening = "mock(minutes=30, questions=3, topics=['errors'])"
+    before = session(
+        tmp_path, *answering(opening, [True, False]), "hint()", "solution()", "readiness()"
+    )
+    assert before[0].startswith("Question 1 of 3, with 30 min left")
+    assert before[2] == before[5]
+    assert before[2].startswith("Answer recorded")
+    assert before[6] == before[7]
+    assert "You have answered no question" in before[8]
+    *last, score, again, ready = session(
+        tmp_path, *answering(opening, [True]), opening, "review()", "readiness()"
+    )
+    assert last[0].startswith("Question 3 of 3")
+    assert score.startswith("Your score: 2 of 3")
+    assert score.count("A solution") == 1
+    assert again == score
+    assert "errors, 2 of 3" in ready
+
+
+def test_an_answer_after_the_time_does_not_count(tmp_path):
+    opening = "mock(minutes=10, questions=2, topics='errors')"
+    later = "import time; now = time.time; time.time = lambda: now() + 601"
+    *_, late = session(
+        tmp_path, *answering(opening, [True]), opening, "answer = peek(True)", later, "check()"
+    )
+    assert late.startswith("Time is up")
+    assert "Your score: 1 of 2" in late
+
+
+def tried(question, is_right, seed, days_ago=0):
+    return Event("tried", question, seed, is_right=is_right, at=time.time() - days_ago * 86400)
+
+
+def test_readiness_rests_on_recent_tries_and_picks_the_weakest_begun(tmp_path):
+    history, (line, error) = History(tmp_path), (entries_in([n])[0].name for n in (1, 3))
+    assert weakest(standings_in(history)).topic == "lines"
+    history.add(*(tried(line, False, f"old {n}", days_ago=3) for n in range(20)))
+    history.add(*(tried(line, True, f"new {n}") for n in range(7)))
+    history.add(*(tried(error, False, str(n), days_ago=100) for n in range(9)))
+    lines, errors, *_ = standings = standings_in(history)
+    assert (lines.words, errors.words) == ("7 of 8: ready", "not tried")
+    assert weakest(standings).topic == "errors"
+
+
+def test_two_histories_join_once(tmp_path):
+    (drive := tmp_path / "drive").mkdir()
+    History(drive).add(tried("a", True, "1", days_ago=1))
+    (here := History(tmp_path)).add(tried("b", False, "2"))
+    for _ in range(2):
+        History(tmp_path).joined_in(drive)
+    assert [each.question for each in History(drive).events] == ["a", "b"]
+    assert here.events == History(tmp_path).events
+
+
+JSON = st.recursive(
+    st.none() | st.floats() | st.text(), lambda inner: st.lists(inner), max_leaves=3
+)
+
+
+@given(st.binary() | st.dictionaries(st.sampled_from([*asdict(Event("")), "new"]), JSON))
+def test_a_damaged_line_costs_only_itself(tmp_path_factory, damage):
+    folder, event = tmp_path_factory.mktemp("history"), tried(entries_in()[0].name, True, "1")
+    (folder / FILE).write_bytes(
+        damage if isinstance(damage, bytes) else json.dumps(damage).encode()
+    )
+    History(folder).add(event)
+    assert event in History(folder).events
+    assert sum(each.right for each in standings_in(History(folder))) == 1
