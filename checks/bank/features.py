@@ -189,7 +189,7 @@ def mended_log_score(q: Draw) -> None:
     q.ask(
         f"{s.opening} A log-log model predicts the {s.y.words} from the {s.x.words}. Its "
         "`intercept` and `slope` were fitted with `np.log` on both sides.\n"
-        f"This function also gets two numpy arrays for some new {s.rows}: `x` holds the "
+        f"This function also gets two numpy arrays for some test {s.rows}: `x` holds the "
         f"{s.x.words} in {s.x.unit}, and `actual` the {s.y.words} in {s.y.unit}. It should give "
         f"the model's MAE in {s.y.unit}, unrounded. It runs, but its results are wrong.",
         code=opening + bugs[bug],
@@ -244,9 +244,9 @@ def estimates_by_name(q: Draw) -> None:
     q.ask(
         f"{s.opening} A simple rule goes by `{s.group}` alone, which holds names such as "
         f"{s.levels[0]} and {s.levels[1]}.\n"
-        "Write it as a function of three pandas Series. `names` and `values` hold the name and "
-        f"the {s.y.words} of each training {s.row}, and `new_names` holds the names of the "
-        f"{s.rows} to estimate.\n"
+        f"Write it as a function of three pandas Series. For the training {s.rows}, `names` holds "
+        f"`{s.group}` and `values` holds the {s.y.words}. For the {s.rows} to estimate, "
+        f"`new_names` holds `{s.group}`.\n"
         f"Return one unrounded estimate in {s.y.unit} for each item of `new_names`, in order: the "
         f"{centre} of the training values with that name. A name that is not in `names` gets "
         f"the {centre} of all the training values."
@@ -325,19 +325,21 @@ def group_verdict(q: Draw) -> None:
         ax.axvline(0, color="black", linewidth=0.8)
         ax.set(xlabel=f"Error (% of the actual {s.y.words})", ylabel=s.group)
         ax.set(xlim=(-32, 32), ylim=(2.5, -1.1))
+        ax.set_position((0.21, 0.17, 0.76, 0.74))  # room for long names
         ax.legend(loc="upper left", ncols=2, columnspacing=1)
 
     q.ask(
-        f"{s.opening} The chart shows a model's percentage errors on {3 * q.whole(60, 120)} new "
+        f"{s.opening} The chart shows a model's percentage errors on {3 * q.whole(60, 120)} test "
         f"{s.rows}, split by `{s.group}`. An error is actual − estimate, as a percentage of the "
         "actual value. `table` holds the plotted numbers.\n"
-        f"What should its users be told about the {s.rows} whose `{s.group}` is {s.levels[at]}?",
+        f"What should the model's users be told about the {s.rows} whose `{s.group}` is "
+        f"{s.levels[at]}?",
         table,
         chart=chart,
         options={
             "too high": "Their estimates lean to one side: most of them are too high.",
             "too low": "Their estimates lean to one side: most of them are too low.",
-            "far": "Their estimates hardly lean, but many miss by more than 15%.",
+            "far": "Their estimates hardly lean, but most miss by more than 10%.",
             "near": "Their estimates hardly lean, and most miss by less than 5%.",
         },
     )

@@ -47,6 +47,8 @@ def _as_statsmodels_prints(numbers: Any) -> Any:
 
 @topic.question("Test one weight", lesson=10)
 def missing_p_value(q: Draw) -> None:
+    from scipy.special import stdtr
+
     s = q.story()
     rows = q.whole(12, 18)
     model = _fit_with_reference(s, rows, noise=1.5)
@@ -54,6 +56,8 @@ def missing_p_value(q: Draw) -> None:
     testable = [at for at in (1, 2, 4) if 1.3 < abs(numbers[at, 0] / numbers[at, 1]) < 2.8]
     q.require(testable)
     at, names = q.pick(testable), ["Intercept", *model.features]
+    tails = stdtr([*range(rows - 5, rows + 1), 1e9], -abs(numbers[at, 0] / numbers[at, 1]))
+    q.require(np.abs(tails[0] - 2 * tails[1:]).min() > 0.0003)
     q.ask(
         f"{_formula_in_words(s, rows, group=True)} A report prints only the two columns below.\n"
         f"What would `P>|t|` be in the row `{names[at]}`? Work from the printed numbers, round "
@@ -171,6 +175,8 @@ def rebased_weights(q: Draw) -> None:
 
 @topic.question("An interval round a prediction", lesson=10)
 def forecast_limit(q: Draw) -> None:
+    from scipy.special import stdtrit
+
     s = q.story()
     rows = q.whole(12, 20)
     sample = s.table(rows, z=True)
@@ -181,15 +187,16 @@ def forecast_limit(q: Draw) -> None:
     share = float(np.linalg.norm([1, x, z] @ np.linalg.pinv(design)))
     mean_se = round(noise_sd * share, 2)
     q.require(mean_se > 2 and share < 0.6 and model.weights @ [1, x, z] > 5 * noise_sd)
+    q.require(abs(stdtrit(rows - 3, 0.975) * noise_sd - 1.96 * np.hypot(mean_se, noise_sd)) > 0.03)
     is_single, end = q.pick([True, False]), q.pick(["lower", "upper"])
-    wanted = f"mean {s.y.words} of all such {s.rows}"
-    wanted = f"{s.y.words} of one such {s.row}" if is_single else f"true {wanted}"
+    of_all = f"the true mean {s.y.words} over all such {s.rows}"
+    wanted = f"one such {s.row}'s {s.y.words}" if is_single else of_all
     summary = model.summary()
     q.ask(
         f"{_formula_in_words(s, rows)} Its regression table is below, and its residual SD is "
         f"{noise_sd}.\n"
         f"Where `{s.x}` is {x} and `{s.z}` is {z}, the prediction has a `mean_se` of {mean_se}. "
-        f"What is the {end} end of the 95% interval for the {wanted}? Work from the printed "
+        f"What is the {end} end of the 95% interval for {wanted}? Work from the printed "
         "numbers with the t distribution, round nothing on the way, and give at least 2 decimals.\n"
         "For scipy's tools, run `from scipy import stats`.",
         shown=_as_statsmodels_prints(summary),
@@ -373,12 +380,9 @@ def diagnostics_advice(q: Draw) -> None:
     misses, design = model.residuals, np.column_stack([np.ones(rows), x, z])
     leverage = (design * np.linalg.pinv(design).T).sum(axis=1)
     cooks = misses**2 * leverage / (1 - leverage) ** 2 / (3 * misses.var(ddof=3))
-    watson, vif = (
-        np.mean(np.diff(misses) ** 2) / misses.var(),
-        1 / (1 - np.corrcoef(x, z)[0, 1] ** 2),
-    )
+    watson = np.sum(np.diff(misses) ** 2) / np.sum(misses**2)
+    vif = 1 / (1 - np.corrcoef(x, z)[0, 1] ** 2)
     skew, cook = np.mean(misses**3) / misses.std() ** 3, cooks.max()
-    watson *= (rows - 1) / rows
     q.require(watson < 0.8 if truth == "runs" else abs(watson - 2) < 0.25)
     q.require(vif > 15 if truth == "overlap" else vif < 1.5)
     q.require(cook > 1.5 if truth == "one row" else cook < 0.3)

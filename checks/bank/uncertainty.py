@@ -241,23 +241,23 @@ def p_from_shuffles(q: Draw) -> None:
     table = pd.DataFrame({"slope": slopes})
     q.ask(
         f"{s.opening} On {size} {s.rows}, the line that predicts the {s.y.words} from the "
-        f"{s.z.words} has a slope of {'−' * (real < 0)}{abs(real)}. A slope of either sign would "
-        "have been of interest.\n"
+        f"{s.z.words} has a slope of {'−' * (real < 0)}{abs(real)}. Either sign would have been "
+        "of interest, so a slope is judged by how far it is from zero.\n"
         f"For a permutation test, the target was shuffled {repeats} times. `table` has the "
         "`slope` after each shuffle.\n"
         "What is the p-value? Count the real pairing as one more that luck could have produced. "
-        "Give a number between 0 and 1, with at least 3 decimals.",
+        "Give a number between 0 and 1, with at least 4 decimals.",
         table,
     )
     as_far = 'table["slope"].abs() >= abs(real)'
     q.answer(
-        Number(decimals=3),
+        Number(decimals=4),
         f"""
         real = {real}
         count = ({as_far}).sum()
         p_from_shuffles = (count + 1) / (len(table) + 1)
         """,
-        forms=['round(np.mean(np.append(table["slope"], real) ** 2 >= real**2), 3)'],
+        forms=['round(np.mean(np.append(table["slope"], real) ** 2 >= real**2), 4)'],
         hints=[
             "Which shuffles gave a slope at least as far from zero as the real one?",
             "Count them on both sides of zero. Then add the real pairing both to that count and "
@@ -273,6 +273,11 @@ def p_from_shuffles(q: Draw) -> None:
                 "real pairing left out",
                 ["count / len(table)", "count / (len(table) + 1)"],
                 "The real pairing is missing from the count. Add 1 to both parts of the fraction.",
+            ),
+            Mistake(
+                "real pairing counted only above",
+                "(count + 1) / len(table)",
+                "The real pairing is in the count, but not in the total that you divide by.",
             ),
             Mistake(
                 "the middle counted",
@@ -301,9 +306,9 @@ def interval_verdict(q: Draw) -> None:
     low, high = sorted(round(end * limit * (1 if s.z_slope > 0 else -1), 3) for end in ends)
     span = f"from {low:g} to {high:g}".replace("-", "−")
     q.ask(
-        f"{s.opening} A study finds the slope of the {s.y.words} on the {s.z.words}, in "
-        f"{s.y.unit} per {s.z.one}. Its 95% confidence interval runs {span}. A slope matters in "
-        f"practice only if it is further from zero than {limit:g}.\n"
+        f"{s.opening} A study fits a line that predicts the {s.y.words} from the {s.z.words}. "
+        f"The 95% confidence interval for its slope runs {span} {s.y.unit} per {s.z.one}. A slope "
+        f"matters in practice only if it is further from zero than {limit:g}.\n"
         "Suppose that the interval's assumptions hold. Which report is right?",
         options={
             "real and large": "The slope is significant, and the data points to one that matters.",
@@ -349,8 +354,8 @@ def study_objection(q: Draw) -> None:
         "groups": f"A researcher draws {size // 10} {groups} at random from a whole country, and "
         f"measures 10 {rows} in each. They fit {line}. The report gives the slope for the "
         f"country, with the 95% interval from `stats.linregress` on all {size} rows.",
-        "population": f"A researcher asks for prize-winning {rows}, and measures {size} unrelated "
-        f"ones. They fit {line}. The report gives the slope and its 95% interval as those of "
+        "population": f"A researcher measures {size} unrelated {rows}, all of them prize "
+        f"winners, and fits {line}. The report gives the slope and its 95% interval as those of "
         f"all the country's {rows}.",
         "p-value": f"A researcher draws {size} unrelated {rows} at random from a whole country, "
         f"and fits {line}. The slope has a p-value of 0.0{p}. The report says that there is a "
@@ -371,8 +376,8 @@ def study_objection(q: Draw) -> None:
         },
     )
     applies = {
-        "extremes": f"Some of the lowest {rows} were just unlucky, and would have done better "
-        "anyway. Treat a random half of them, and compare the halves.",
+        "extremes": f"Many {rows} were picked because they had been unlucky, and would have done "
+        "better anyway. Treat a random half of those picked, and compare the halves.",
         "groups": f"The {rows} come in {groups}, within which they tend to be alike. A cluster "
         f"bootstrap would resample whole {groups}.",
         "population": f"Prize-winning {rows} may have another slope than the rest. A standard "
