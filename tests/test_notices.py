@@ -22,8 +22,8 @@ ESSAY = (
 )
 ODD = """def mse(actual, predicted):
     tally = 0
-    for truth, guess in zip(actual, predicted):
-        tally += (truth - guess) * (truth - guess)
+    for truth, hunch in zip(actual, predicted):
+        tally += (truth - hunch) * (truth - hunch)
     return tally / len(actual)"""
 COMMON = """from sklearn.metrics import mean_squared_error
 def mse(actual, predicted):

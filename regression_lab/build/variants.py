@@ -44,6 +44,12 @@ def _faults(variant: Variant, first: Variant) -> Iterator[str]:
         yield f"{exercise.name} has two options with the same words. Add a `require`."
     if isinstance(exercise.kind, Number) and exercise.check(0).state == "right":
         yield f"{exercise.name} takes 0 for right. Ask for more decimals, or add a `require`."
+    decimals = exercise.kind.decimals if isinstance(exercise.kind, Number) else None
+    for mistake, ways in exercise.ways.items() if decimals is not None else ():
+        values = (value for way in ways for value in exercise.observed(way).get("values", ()))
+        rounded = (round(value, decimals) for value in values)
+        if any(exercise.check(value).message != mistake.message for value in rounded):
+            yield f"{exercise.name} takes {mistake.name!r}, once rounded, for something else."
     said = (each.message for each in exercise.mistakes)
     for words in (posed.text, *posed.options.values(), *exercise.hints, exercise.takeaway, *said):
         if blemish := BLEMISH.search(re.sub(r"`[^`]+`", "code", words)):

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from checks.bench import parsed
+from checks.bench import bound_in, parsed
 from regression_lab.files import digest_of
 from regression_lab.model.assignment import Assignment
 from regression_lab.model.run import FEWEST_OWN_WORDS, PASSAGE_WORDS, Traits
@@ -25,12 +25,15 @@ def of_code(source: str, solution: str, assignment: Assignment) -> Traits | None
     """Its words are the names and comments that neither the lesson nor a library gave it."""
     source = source[: 20 * MOST_WORDS]
     code = IMPORT.sub("", source)
-    unknown = set(WORD.findall(code)) - assignment.words - set(WORD.findall(solution))
+    unknown = set(WORD.findall(code)) - assignment.code_words - set(WORD.findall(solution))
     if len(unknown) < FEWEST_OWN_WORDS or len(TOKEN.findall(code)) < FEWEST_TOKENS:
         return None
     tree = parsed(source)
     attributes = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
     options = {node.arg for node in ast.walk(tree) if isinstance(node, ast.keyword)}
-    own = sorted(unknown - attributes - options - names_in(source).imports)[:MOST_OWN_WORDS]
+    usual = (
+        attributes | options | names_in(source).imports | assignment.prose_words - bound_in(tree)
+    )
+    own = sorted(unknown - usual)[:MOST_OWN_WORDS]
     is_telling = len(own) >= FEWEST_OWN_WORDS and tree.body
     return Traits(" ".join(own), digest_of(ast.dump(tree))) if is_telling else None

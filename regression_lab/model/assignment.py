@@ -161,10 +161,17 @@ class Assignment:
         return {squeezed(cell.source) for cell in self.cells}
 
     @cached_property
-    def words(self) -> set[str]:
-        """Of its code, its solutions and its text, with Python's own."""
-        texts = (cell.cell["source"] for cell in self.cells if cell.role != "setup")
-        return {*WORD.findall("\n".join(texts)), *keyword.kwlist, *vars(builtins)}
+    def prose_words(self) -> set[str]:
+        return self._words_in("text")
+
+    @cached_property
+    def code_words(self) -> set[str]:
+        """With its solutions' and Python's own."""
+        return {*self._words_in("given", "answer"), *keyword.kwlist, *vars(builtins)}
+
+    def _words_in(self, *roles: Role) -> set[str]:
+        texts = (cell.cell["source"] for cell in self.cells if cell.role in roles)
+        return set(WORD.findall("\n".join(texts)))
 
     @cached_property
     def is_seeded(self) -> bool:
