@@ -12,7 +12,7 @@ topic = Topic("MAE, RMSE, mean error and R²")
 
 
 @topic.question("How large are the misses?", lesson=3)
-def typical_miss(q: Draw) -> None:
+def size_of_misses(q: Draw) -> None:
     s = q.story()
     table = s.table(q.whole(7, 11))
     table["predicted"] = np.round(s.line(table[s.x.column]), 1)
@@ -30,7 +30,7 @@ def typical_miss(q: Draw) -> None:
         Number(decimals=2),
         f"""
         residuals = table["{s.y}"] - table["predicted"]
-        typical_miss = residuals.abs().mean()
+        size_of_misses = residuals.abs().mean()
         """,
         hints=[
             "Start with each row's residual: actual minus predicted.",
@@ -62,8 +62,8 @@ def mended_rmse(q: Draw) -> None:
     bug = q.pick(bugs)
     opening = "def mended_rmse(actual, predicted):\n    residuals = actual - predicted\n    return "
     q.ask(
-        f"{s.opening} This function should give a model's RMSE in {s.y.unit}, from two numpy "
-        "arrays. It runs, but its results are too small.",
+        f"{s.opening} This function should give a model's RMSE in {s.y.unit}, unrounded, from "
+        "two numpy arrays. It runs, but its results are too small.",
         code=opening + bug,
     )
     actual = q.uniform(s.y.low, s.y.high, 12)
@@ -128,5 +128,188 @@ def score_reading(q: Draw) -> None:
         hints=[
             "Compare the size of the mean error with the MAE. When would the two be equal?",
             "Then compare the RMSE with the MAE. Which of them does one large miss lift more?",
+        ],
+    )
+
+
+@topic.question("Score the test rows", lesson=3)
+def held_out_r2(q: Draw) -> None:
+    s = q.story()
+    table = s.table(q.whole(7, 11))
+    actual, line = table[s.y.column].to_numpy(), s.line(table[s.x.column].to_numpy())
+    lean = q.pick([q.number(-0.7, 0.7, 2), q.number(1, 1.5, 2)]) * actual.std()
+    predicted = np.round(line.mean() + q.number(0.6, 0.9, 2) * (line - line.mean()) + lean, 1)
+    training_mean = round(predicted.mean() + q.number(-1, 1, 2) * s.scatter, 1)
+    mse = np.mean((actual - predicted) ** 2)
+    left = mse / np.array([actual.var(), predicted.var(), np.mean((actual - training_mean) ** 2)])
+    rivals = [*(1 - left), left[0], 1 - left[0] ** 0.5, np.corrcoef(actual, predicted)[0, 1] ** 2]
+    rivals += [1 - mse / actual.var(ddof=1), 0]
+    q.require(predicted.min() > 0.3 * s.y.low and np.diff(np.sort(rivals)).min() > 0.011)
+    table["predicted"] = predicted
+    q.ask(
+        f"{s.about(table)} These are test rows, and `predicted` is what a model gave for them. On "
+        f"its training rows, the mean {s.y.words} was {s.y.amount(training_mean)}.\n"
+        "What is the model's R² on the test rows? Give at least 3 decimals.",
+        table,
+    )
+    q.answer(
+        Number(decimals=3),
+        f"""
+        actual, predicted = table["{s.y}"], table["predicted"]
+        model_mse = ((actual - predicted) ** 2).mean()
+        rival_mse = ((actual - actual.mean()) ** 2).mean()
+        held_out_r2 = 1 - model_mse / rival_mse
+        """,
+        forms=["from sklearn.metrics import r2_score\nr2_score(actual, predicted)"],
+        hints=[
+            "R² compares the model with a rival that predicts one constant. Which constant?",
+            "The rival predicts the mean of the actual values being scored. Find both MSEs, then "
+            "the share of the rival's that the model removes.",
+        ],
+        mistakes=[
+            Mistake(
+                "training mean as rival",
+                {"actual.mean()": f"{training_mean}"},
+                "The training mean is a fair baseline, but the rival in R² is the test rows' mean.",
+            ),
+            Mistake(
+                "actual and predicted swapped",
+                {"actual - actual.mean()": "predicted - predicted.mean()"},
+                "This divides by the spread of the predictions. R² uses that of the actual values, "
+                "which go first in `r2_score`.",
+            ),
+            Mistake(
+                "share left",
+                "1 - answer",
+                "This is the model's MSE divided by the rival's. R² is 1 minus that.",
+            ),
+            Mistake(
+                "RMSEs compared",
+                "1 - (model_mse / rival_mse) ** 0.5",
+                "This compares the two RMSEs. R² compares the MSEs, with no root.",
+            ),
+            Mistake(
+                "squared correlation",
+                "actual.corr(predicted) ** 2",
+                "This is the R² of a new line fitted to the test rows, which is also a squared "
+                "correlation. Score the predictions as they are.",
+            ),
+            Mistake(
+                "divided by n − 1",
+                "1 - model_mse / actual.var()",
+                "The rival's squares were divided by one less than the number of rows, as pandas' "
+                "`.var()` does. Take a plain mean for both MSEs.",
+            ),
+        ],
+        takeaway="R² is below zero, so the model does worse than the test rows' own mean would."
+        if left[0] > 1
+        else "R² is the share of the rival's squared error that the model removes.",
+    )
+
+
+@topic.question("Beat the constant", lesson=3)
+def lead_over_constant(q: Draw) -> None:
+    s = q.story()
+    measure = q.pick(["MAE", "RMSE", "MSE"])
+    q.ask(
+        f"{s.opening} Models are judged by their {measure}. The baseline is the constant with the "
+        f"lowest {measure} on the rows that it may fairly learn from.\nWrite a function that gets "
+        f"three numpy arrays: the {s.y.words} in the training rows, the same in the test rows, and "
+        f"a model's predictions for the test rows. It returns the baseline's test {measure} minus "
+        "the model's, unrounded. You may assume an odd number of training rows.",
+    )
+    cases = {}
+    for words, spread in {"a close model": 1, "a poor model": 9}.items():
+        train, test = (s.y.low + (s.y.high - s.y.low) * q.uniform(0, 1, n) ** 2 for n in (21, 15))
+        cases[words] = (train, test, test + np.abs(q.normal(15, spread * s.scatter)))
+    formulas = {
+        "MAE": "np.mean(np.abs(test_targets - {}))",
+        "RMSE": "np.sqrt(np.mean((test_targets - {}) ** 2))",
+        "MSE": "np.mean((test_targets - {}) ** 2)",
+    }
+    score = formulas.pop(measure).format
+    best, other = ("median", "mean") if measure == "MAE" else ("mean", "median")
+    q.answer(
+        Function(cases),
+        f"""
+        def lead_over_constant(train_targets, test_targets, predicted):
+            constant = np.{best}(train_targets)
+            baseline_score = {score("constant")}
+            model_score = {score("predicted")}
+            return baseline_score - model_score
+        """,
+        hints=[
+            f"Which summary of a set of values has the lowest {measure}? Which rows may it use?",
+            "Squared error aims at the mean, and absolute error at the median. Take the constant "
+            "from the training rows, then score it and the model on the test rows.",
+        ],
+        mistakes=[
+            Mistake(
+                "the other constant",
+                {f"{best}(train": f"{other}(train"},
+                f"This baseline is the training {other}. Another summary has the lowest {measure}.",
+            ),
+            Mistake(
+                "constant from the test rows",
+                [{f"{best}(train": f"{summary}(test"} for summary in (best, other)],
+                "The constant came from the test rows, which nobody knew in time. That is leakage.",
+            ),
+            Mistake(
+                "another measure",
+                [f"{f.format('constant')} - {f.format('predicted')}" for f in formulas.values()],
+                f"The constant is right, but the two scores are not {measure}s.",
+            ),
+            Mistake(
+                "subtracted the other way",
+                "-answer",
+                "This is the model's score minus the baseline's. Subtract the other way round.",
+            ),
+        ],
+        takeaway=f"The training {best} is the constant to beat under the {measure}. A result below "
+        "zero means that the model lost to it.",
+    )
+
+
+@topic.question("Four reports", lesson=3)
+def mixed_reports(q: Draw) -> None:
+    target, one, large, small, factor = q.pick(
+        [
+            ("taxi fares", "dollar", "dollars", "cents", 100),
+            ("the heights of trees", "metre", "metres", "centimetres", 100),
+            ("bus journey times", "minute", "minutes", "seconds", 60),
+            ("monthly rainfall", "centimetre", "centimetres", "millimetres", 10),
+            ("the lives of batteries", "hour", "hours", "minutes", 60),
+            ("the depths of wells", "foot", "feet", "inches", 12),
+        ]
+    )
+    wanted, lowest = q.pick(["best", "worst"]), q.number(1.5, 3)
+    rmses = q.shuffled(round(lowest * times, 1) for times in (1, 1.2, 1.45, 1.7))
+    ways = [("RMSE", large, 1), ("RMSE", small, factor), ("MSE", large, 1), ("MSE", small, factor)]
+    reports = {}
+    for (measure, unit, scale), rmse in zip(ways, rmses, strict=True):
+        figure = round((rmse * scale) ** (2 if measure == "MSE" else 1), 2)
+        words = f"{figure:,.10g} {'squared ' * (measure == 'MSE')}{unit}"
+        label = f"{measure} in {'small' if scale > 1 else 'large'} units"
+        reports[label] = f"The model with an {measure} of {words}"
+    q.ask(
+        f"Four people each built a model of {target}, and scored it on the same {q.whole(4, 20)}0 "
+        f"test rows. Each reports in their own way. One {one} is {factor} {small}.\n"
+        f"By squared error, which model is the {wanted}?",
+        options=reports,
+    )
+    steps = ["As it stands", f"Divided by {factor}", "After a square root"]
+    steps += [f"After a square root, then divided by {factor}"]
+    ranks = ["lowest", "second lowest", "second highest", "highest"]
+    q.choice(
+        list(reports)[rmses.index(min(rmses) if wanted == "best" else max(rmses))],
+        {
+            label: f"{step}, this is an RMSE of {rmse:.1f} {large}: the "
+            f"{ranks[sorted(rmses).index(rmse)]} of the four."
+            for label, step, rmse in zip(reports, steps, rmses, strict=True)
+        },
+        hints=[
+            "The figures cannot be compared until they share one measure and one unit.",
+            f"Take the square root of each MSE. Then turn the RMSEs that are in {small} into "
+            f"{large}.",
         ],
     )
