@@ -511,13 +511,13 @@ def loss_map_reading(q: Draw) -> None:
     s = q.story()
     table = s.table(10)
     x, y = (table[str(each)].to_numpy(dtype=float) for each in (s.x, s.y))
-    q.require(x.mean() < 3 * x.std())
+    q.require(x.mean() < 2.4 * x.std())
     best = fit(table, s.y, s.x)
     lowest, step = np.mean(best.residuals**2), s.scatter
-    # Each spot has a ring's gap to itself. The best lies along the valley, the next across it.
+    # The best spot lies along the valley, and a worse one looks nearer, across it.
     turns = np.array([0.25, 0, q.pick([0.2, 0.3]), q.pick([0.05, 0.45])])
     turns += [q.pick([0, 0.5]) for _ in turns]
-    reach = step * np.array([1.5, 2.5, 3.5, 4.6])
+    reach = step * np.array([1.5, 2.5, 2.65, 3.6])
     tilts = reach * np.sin(2 * np.pi * turns) / x.std()
     lifts = reach * np.cos(2 * np.pi * turns) - tilts * x.mean()
     lines = [[float(f"{n:.4g}") for n in best.weights + by] for by in np.c_[lifts, tilts]]
@@ -525,16 +525,18 @@ def loss_map_reading(q: Draw) -> None:
     q.require(np.abs(lines).min() > 0.01)
 
     def chart(ax: Any) -> None:
-        span = np.linspace(-4.4, 4.4, 150) * step / x.std()
+        span = np.linspace(-3.3, 3.3, 150) * step / x.std()
         across, up = np.meshgrid(span * np.hypot(x.mean(), x.std()), span)
         heights = lowest + (across + up * x.mean()) ** 2 + (up * x.std()) ** 2
-        levels = lowest + (step * np.arange(1, 5)) ** 2
-        ax.contour(across + best.weights[0], up + best.weights[1], heights, levels, colors="C0")
+        levels = lowest + (step * np.arange(4)) ** 2
+        surface = (across + best.weights[0], up + best.weights[1], heights)
+        ax.contourf(*surface, levels, colors=["#8fbfe0", "#bcd9ec", "#e6f1f8"])
+        ax.contour(*surface, levels[1:], colors="C0", linewidths=0.8)
         for name, spot in spots.items():
-            ax.plot(*spot, "o", color="C1", markeredgecolor="black", markersize=6)
-            box = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
-            ax.annotate(name, spot, (5, 4), textcoords="offset points", weight="bold", bbox=box)
+            ax.plot(*spot, "o", color="C1", markeredgecolor="black", markersize=5)
+            ax.annotate(name, spot, (5, 4), textcoords="offset points", weight="bold")
         ax.set(xlabel=f"Intercept ({s.y.unit})", ylabel="Slope")
+        ax.use_sticky_edges = False
         ax.grid(False)
 
     q.ask(
@@ -551,8 +553,8 @@ def loss_map_reading(q: Draw) -> None:
     places = [
         "outside only the innermost ring: far along the valley, but low down",
         "outside two rings: near the centre, but up the valley's steep side",
-        "outside three rings, so it is high up, though it lies along the valley",
-        "outside all four rings, the highest of the four spots",
+        "outside two rings: in the valley, but too far along it",
+        "outside all three rings, the highest of the four spots",
     ]
     q.choice(
         f"spot {next(iter(spots))}",

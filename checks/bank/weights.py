@@ -1,5 +1,7 @@
 """Questions on lesson 4."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -30,7 +32,7 @@ _CONVERTIBLE_LINES = (
 )
 
 # Rows, target, its unit and a small effect. Each feature has a mean, an SD and a weight's sign.
-_FOUR_FEATURE_MODELS = (
+_FOUR_FEATURE_MODELS: tuple[tuple[Any, dict[str, Any]], ...] = (
     (
         ("flats", "rent", "euros", 40),
         {"area_m2": (70, 20, 1), "walk_minutes": (14, 6, -1)}
@@ -387,7 +389,7 @@ def weight_claim_verdict(q: Draw) -> None:
     alone = f"The model's only feature is `{dummy}`."
     facts = {
         "confounder": f"About half have a 1, mostly those whose {other} is {side}. {alone}",
-        "experiment": f"A coin toss decided which of them were given it. {alone}",
+        "experiment": f"A coin toss decided which of them had it. {alone}",
         "near copy": f"About half have a 1. The model also has the {other}, and a dummy `{twin}`, "
         f"which equals `{dummy}` in all but {q.whole(2, 4)} rows.",
         "no variation": f"The column's mean is exactly 1. The model also has the {other}.",
@@ -400,7 +402,7 @@ def weight_claim_verdict(q: Draw) -> None:
         "verdict do these facts support?",
         options={
             "confounder": f"Doubt it: the weight also carries the effect of the {other}.",
-            "near copy": "Doubt it: two features move together, so their weights are unstable.",
+            "near copy": "Doubt it: a near copy in the model makes the weight unstable.",
             "no variation": "Doubt it: the feature never varies, so the model cannot weigh it.",
             "experiment": f"Accept it as an estimate: only chance decided which {rows} had it.",
         },
@@ -414,10 +416,10 @@ def weight_claim_verdict(q: Draw) -> None:
     q.choice(
         truth,
         {
-            "confounder": f"That takes a left-out cause that goes with the feature. {seen}",
-            "near copy": f"That takes two varying features in the model that nearly agree. {seen}",
-            "no variation": f"That takes a column with the same value in every row. {seen}",
-            "experiment": f"That takes an experiment, in which chance sets the feature. {seen}",
+            "confounder": f"A confounder goes with the feature, and misleads if left out. {seen}",
+            "near copy": f"A near copy is a second feature that moves with the first. {seen}",
+            "no variation": f"A model fails to weigh a column if all its values are equal. {seen}",
+            "experiment": f"A weight shows a cause when chance has set the feature. {seen}",
         },
         hints=[
             f"The weight compares {rows} that have a 1 with those that have a 0. Who is in each "
