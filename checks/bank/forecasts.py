@@ -26,12 +26,12 @@ _DAILY_SELLERS = (
 )
 # An opening, the column, its words and unit, a typical level, and a typical rise in a year.
 _LONG_RECORDS = (
-    ("An observatory measures the methane in the air.", "methane", "methane", "ppb", 1750, 8),
-    ("A port keeps a record of the sea level.", "sea_level", "sea level", "millimetres", 1400, 5),
+    ("An observatory samples the air.", "methane", "methane level", "ppb", 1750, 8),
+    ("A port keeps a tide gauge.", "sea_level", "sea level", "millimetres", 1400, 5),
     ("A city meters its water.", "water", "daily water use", "megalitres", 300, 6),
     ("An island records the load on its power grid.", "load", "mean load", "megawatts", 500, 12),
     ("A harbour weighs the cargo that it handles.", "cargo", "daily cargo", "tonnes", 900, 25),
-    ("A county weighs what it recycles.", "recycled", "weekly recycling", "tonnes", 400, 10),
+    ("A county weighs what it recycles.", "recycled", "weekly amount", "tonnes", 400, 10),
 )
 # What is predicted, the unit of time, the cycle, and its length in that unit.
 _REPEATING_CYCLES = (
@@ -168,7 +168,7 @@ def delivered_coverage(q: Draw) -> None:
         f"{opening} `table` has each day's `forecast`, and the actual number of `{items}`. "
         f'`part` is `"validation"` for the first {known} days, and `"test"` for the other '
         f"{tested}.\n"
-        f"Build a prediction interval from the middle {percent}% of the backtest's residuals, "
+        f"Build a prediction interval from the middle {percent}% of the validation residuals, "
         "using `quantile` with its default settings. What coverage does it deliver in the test? "
         "Give a share between 0 and 1, to at least 3 decimals.",
         table,
@@ -224,7 +224,7 @@ def cheapest_stock(q: Draw) -> None:
     residuals, level = actual - forecast, short / (short + spare)
     margins = np.quantile(residuals, [level, 1 - level])
     rivals = [*margins, -margins[1], np.quantile(np.abs(residuals), level), 0]
-    q.require(np.diff(np.sort(rivals)).min() > 0.15)
+    q.require(np.diff(np.sort(rivals)).min() > 0.1501)  # Some gaps are exactly 0.15.
     table = pd.DataFrame({"forecast": forecast, items: actual})
     q.ask(
         f"{opening} `table` has a backtest of {len(table)} days: the `forecast`, and the number "
@@ -509,7 +509,8 @@ def cycle_columns(q: Draw) -> None:
 def modelled_change(q: Draw) -> None:
     opening, column, words, unit, level, rise = q.pick(_LONG_RECORDS)
     years, start, ahead = q.whole(7, 10), q.whole(2000, 2014), q.whole(1, 3)
-    part, when = q.pick([(0.25, "a quarter"), (0.5, "half"), (0.75, "three quarters")])
+    moments = {0.25: "a quarter of the way", 0.5: "halfway", 0.75: "three quarters of the way"}
+    part, when = q.pick(moments.items())
     t = np.round(np.arange(12 * years) / 12, 4)
     trend = q.number(0.7, 1.2, 2) * t + q.pick([-0.3, 1]) * q.number(0.03, 0.08, 3) * t**2
     values = np.round(level + rise * (trend + _yearly_swing(q, t) + q.normal(len(t), 0.2)), 1)
@@ -528,7 +529,7 @@ def modelled_change(q: Draw) -> None:
         "Fit a linear regression to all the rows, on four columns: `t`, its square, and a sine "
         "and a cosine that repeat once a year.\n"
         f"By how many {unit} does its forecast rise from the start of {start + years} to "
-        f"{when} of the way through {start + years + ahead}? Give at least 2 decimals.",
+        f"{when} through {start + years + ahead}? Give at least 2 decimals.",
         table,
     )
     q.answer(

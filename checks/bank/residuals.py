@@ -18,7 +18,7 @@ _POWER_LAWS = (
     ("shop", "area", "floor area in square metres", "sales", "weekly sales", "euros", 150, 9000),
     ("farm", "hectares", "area in hectares", "diesel", "yearly diesel use", "litres", 60, 5000),
     ("office", "staff", "number of staff", "power", "daily power use", "kilowatt-hours", 40, 350),
-    ("boat", "kilowatts", "engine power in kilowatts", "price", "price", "pounds", 80, 15000),
+    ("boat", "kilowatts", "engine power in kilowatts", "price", "sale price", "euros", 80, 9000),
     ("hotel", "rooms", "number of rooms", "laundry", "weekly laundry", "kilograms", 50, 700),
     ("warehouse", "shelves", "number of shelves", "rent", "monthly rent", "dollars", 120, 4000),
 )
@@ -60,11 +60,11 @@ def residual_remedy(q: Draw) -> None:
     along = (np.arange(90) + q.uniform(0, 1, 90)) / 90
     ends = sorted([s.line(s.x.low), s.line(s.x.high)])
     predicted = np.round(ends[0] + along * (ends[1] - ends[0]), 1)
-    misses = _calm_noise(q, 90) * (0.1 + 1.9 * along**1.5 if truth == "fan" else 0.7)
+    misses = _calm_noise(q, 90)
     thirds = misses.reshape(3, 30)
     spreads, bend = thirds.std(axis=1), thirds.mean(axis=1) @ [0.5, -1, 0.5]
-    q.require(spreads[2] > 3 * spreads[0] if truth == "fan" else np.ptp(spreads) < 0.12)
-    q.require(abs(bend) < 0.15)
+    q.require(np.ptp(spreads) < 0.15 and abs(bend) < 0.2)
+    misses *= 0.1 + 1.9 * along**1.5 if truth == "fan" else 0.7
     if truth == "curve":
         misses += side * 14 * (along - 0.5) ** 2
     if truth == "outlier":
@@ -131,8 +131,8 @@ def subgroup_reading(q: Draw) -> None:
         options={
             "first steeper": f"It {moves} faster in the {one} group than in the {other} group.",
             "second steeper": f"It {moves} faster in the {other} group than in the {one} group.",
-            "first higher": f"It {moves} at the same rate, but is higher in the {one} group.",
-            "second higher": f"It {moves} at the same rate, but is higher in the {other} group.",
+            "first higher": f"It {moves} alike in both, but is higher in the {one} group.",
+            "second higher": f"It {moves} alike in both, but is higher in the {other} group.",
         },
     )
     leader = one if "first" in truth else other
@@ -221,8 +221,8 @@ def strongest_pull(q: Draw) -> None:
 @topic.question("There and back by logs", lesson=5)
 def smeared_prediction(q: Draw) -> None:
     row, feature, feature_words, target, words, unit, usual_x, usual_y = q.pick(_POWER_LAWS)
-    size, spread = q.whole(30, 50), q.uniform(-1.2, 1.2, 50)
-    x = np.round(usual_x * np.exp(spread[:size])).astype(np.int64)
+    size = q.whole(30, 50)
+    x = np.round(usual_x * np.exp(q.uniform(-1.2, 1.2, size))).astype(np.int64)
     scatter = np.exp(q.normal(size, q.number(0.2, 0.3, 2)))
     y = np.round(usual_y * (x / usual_x) ** q.number(0.65, 0.95, 2) * scatter).astype(np.int64)
     new = round(usual_x * q.number(0.6, 2.2, 2))
@@ -235,9 +235,9 @@ def smeared_prediction(q: Draw) -> None:
     table = pd.DataFrame({feature: x, target: y})
     q.ask(
         f"`table` has {size} {row}s: `{feature}` is the {feature_words}, and `{target}` is the "
-        f"{words} in {unit}. A straight line misses the large {row}s by more than the small.\n"
+        f"{words} in {unit}. Large {row}s tend to vary more than small ones.\n"
         f"Fit a log-log model to all the rows. Predict the {words}, in {unit}, of a new {row} "
-        f"whose `{feature}` is {new}, and correct that prediction with the smearing estimate. "
+        f"with `{feature}` = {new}, and correct that prediction with the smearing estimate. "
         "Give at least 1 decimal, and do not round along the way.",
         table,
     )
@@ -385,8 +385,9 @@ def ready_test_rows(q: Draw) -> None:
     q.ask(
         f"{s.opening} `train` and `test` are numpy arrays with a row for each {s.row}, and two "
         f"columns: the {s.x.words} and the {s.z.words}. Both have gaps.\n"
-        "This function should fill each gap with a column's mean, rescale the filled columns, and "
-        "return the test rows, ready for an honest test of a model. It runs, but it leaks.",
+        "This function should fill each gap with a mean, rescale the filled columns with "
+        "`StandardScaler`, and return the test rows, ready for an honest test of a model. It "
+        "runs, but it leaks.",
         code=template.format(*bug),
     )
     rows = np.column_stack([s.column(s.x, 20), s.column(s.z, 20)]).astype(float)
