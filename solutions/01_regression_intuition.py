@@ -639,6 +639,9 @@ which_split = "d"
 # In lesson 2 you see how `fit` works, and fit a line yourself.
 
 # %% [markdown]
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(1)` asks five new questions on this lesson.
+
+# %% [markdown]
 # ## Further reading
 #
 # - [Evaluating point forecast accuracy](https://otexts.com/fpp3/accuracy.html), from the free textbook *Forecasting: Principles and Practice*, says why a forecast needs a test set, and how large to make one. Its code is in R, but you can follow the text without it.

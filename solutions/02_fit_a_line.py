@@ -570,6 +570,9 @@ assert np.abs(distances - np.polyval(fit_curve(speeds, distances)[::-1], speeds)
 # Lesson 3 asks what an error figure really tells you, and how it can mislead.
 
 # %% [markdown]
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(2)` asks five new questions on this lesson.
+
+# %% [markdown]
 # ## Further reading
 #
 # - [`numpy.linalg.lstsq`](https://numpy.org/devdocs/reference/generated/numpy.linalg.lstsq.html), in numpy's reference, explains all that the solver returns, and what `rcond` does.

@@ -488,6 +488,9 @@ assert [round(x) for x in (arrived.mean(), *scoreboard["MAE"].iloc[[0, 1, 3]])] 
 # Lesson 4 turns from a model's misses to its slopes, or weights, and what they do and do not mean.
 
 # %% [markdown]
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(3)` asks five new questions on this lesson.
+
+# %% [markdown]
 # ## Further reading
 #
 # - [Measuring accuracy of point forecasts](https://openforecast.org/adam/errorMeasures.html), from a free textbook on forecasting, gives the RMSE and the MAE as formulas, and says how to choose between them.

@@ -576,6 +576,9 @@ dishwasher_cause = "a"
 # In lesson 5 you turn from what a model says to what it misses.
 
 # %% [markdown]
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(4)` asks five new questions on this lesson.
+
+# %% [markdown]
 # ## Further reading
 #
 # - [Correlation, causation and forecasting](https://otexts.com/fpp3/causality.html), from the free textbook *Forecasting: Principles and Practice*, has more examples of confounders, and shows that a feature can predict well without being a cause.

@@ -624,6 +624,9 @@ assert misses[centre["pool"] == 1].corr(centre["visitors"]) > 0.4 > -0.4 > misse
 # Whatever learns from data belongs inside the pipeline, fitted on training rows only. You must still check the split and the features yourself. In lesson 6 you put all this to work on a forecast.
 
 # %% [markdown]
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(5)` asks five new questions on this lesson.
+
+# %% [markdown]
 # ## Further reading
 #
 # - [Evaluating the regression model](https://otexts.com/fpp3/regression-evaluation.html), from the free textbook *Forecasting: Principles and Practice*, goes through the residual plots, with one more for rows that are in order of time. Its code is in R.

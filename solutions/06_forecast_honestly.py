@@ -558,6 +558,9 @@ after_the_alarm = "a"
 # In lesson 7 you take these habits to real measurements.
 
 # %% [markdown]
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(6)` asks five new questions on this lesson.
+
+# %% [markdown]
 # ## Further reading
 #
 # - [Time series cross-validation](https://otexts.com/fpp3/tscv.html), from the free textbook *Forecasting: Principles and Practice*, draws the rolling origin, also for forecasts several steps ahead. Its code is in R.

@@ -500,6 +500,9 @@ def forecast_co2(history, future):
 # Even ten good years are no promise. Refitted to everything before 1990, the bent model runs 3.6 ppm too high, on average, from 1990 to 2001. In lesson 8 you leave time series for house prices.
 
 # %% [markdown]
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(7)` asks five new questions on this lesson.
+
+# %% [markdown]
 # ## Further reading
 #
 # - [Seasonal-Trend decomposition using LOESS](https://statsmodels.org/dev/examples/notebooks/generated/stl_decomposition.html), from statsmodels, splits monthly CO₂ into a trend, a season and a remainder, with no formula for the trend.

@@ -23,7 +23,7 @@ from running import flagged, lost, runs_of, score_of
 from support import run
 
 pytestmark = pytest.mark.xdist_group("homework")
-NUMBER, BUG, CHOICE = "typical_miss", "mended_rmse", "score_reading"
+NUMBER, BUG, CHOICE = "size_of_misses", "mended_rmse", "score_reading"
 
 
 @pytest.fixture(scope="module")
