@@ -489,6 +489,8 @@ assert (final.nsmallest(3, "error")["sale"] == "Abnorml").all()
 #
 # Five lessons remain. Lessons 9 and 10 ask how sure you can be of a slope, as a statistician would. Lessons 11 and 12 choose and fit models as in machine learning. In lesson 13 you take a table of your own through those five steps. Or stay here, and rehearse a second method that uses scikit-learn's `RandomForestRegressor`. Can it beat your line, and could you explain its estimate to an owner?
 #
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(8)` asks five new questions on this lesson.
+#
 # ## Further reading
 #
 # - [Effect of transforming the targets](https://scikit-learn.org/1.0/auto_examples/compose/plot_transformed_target.html), from an earlier version of scikit-learn, shows `TransformedTargetRegressor`, which can take the log and undo it for you. One of its examples uses the Ames sales.

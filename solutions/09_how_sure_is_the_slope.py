@@ -667,6 +667,8 @@ assert np.corrcoef(brothers.T)[0, 1] > 0.2 and min(family_slopes) > 0.2
 #
 # In lesson 10 you meet these numbers again, for several features at once, in a regression table.
 #
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(9)` asks five new questions on this lesson.
+#
 # ## Further reading
 #
 # - [Inference for the True Slope](http://www.data8.org/textbook_1st_edition/chapters/16/2/Inference_for_the_True_Slope.html), from Berkeley's Data 8 textbook, bootstraps a slope on other data, with pictures of the resamples.

@@ -714,6 +714,8 @@ assert (galton["family"] != galton["family"].shift()).sum() == 197
 #
 # No column shows that a feature *causes* the target, and none tests the model on new rows. Lesson 11 chooses between models by doing that test.
 #
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(10)` asks five new questions on this lesson.
+#
 # ## Further reading
 #
 # - [Formulas in statsmodels](https://www.statsmodels.org/devel/examples/notebooks/generated/formulas.html): the library's own tutorial on the formula language, for when you need more than `+`.

@@ -639,6 +639,8 @@ assert (round(lasso_test_rmse), round(rmse(y_test, y.mean()))) == (57, 71)
 #
 # In lesson 12 you fit a model step by step, as machine learning does when there is no formula.
 #
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(11)` asks five new questions on this lesson.
+#
 # ## Further reading
 #
 # - [Visualizing cross-validation behavior in scikit-learn](https://scikit-learn.org/stable/auto_examples/model_selection/plot_cv_indices.html) draws the folds of several splitters, so that you can see which one fits your data.

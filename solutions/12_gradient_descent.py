@@ -713,6 +713,8 @@ assert 0 < loss(*path[99], km, fare) - loss(*path[100], km, fare) < 0.01 and np.
 #
 # In lesson 13, the last, you take a table of your own from loading to an honest statement of the error.
 #
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(12)` asks five new questions on this lesson.
+#
 # ## Further reading
 #
 # - [The `SGDRegressor` reference](https://scikit-learn.org/1.2/modules/generated/sklearn.linear_model.SGDRegressor.html), from an earlier version of scikit-learn, lists the settings for the rate, the penalty and when to stop, and the losses that you can use in place of the squared error.

@@ -834,6 +834,8 @@ assert my_features.loc[my_misses.abs().nlargest(5).index, "volume_m3"].isna().su
 # - Fit every step on the training rows, and choose on validation rows.
 # - Report the test error with its margin, the baseline and the limits.
 #
+# **Test yourself.** In the course's practice notebook, `practice.ipynb`, `close_lesson(13)` asks five new questions on this lesson.
+#
 # ## Further reading
 #
 # - [Using numerical and categorical variables together](https://inria.github.io/scikit-learn-mooc/python_scripts/03_categorical_pipeline_column_transformer.html), from the scikit-learn MOOC: the same two routes, on census data.

@@ -12,7 +12,7 @@ from benchmarks.stock import scores_in, set_up_course, submit
 from handins import Graded, rows, write_files
 from regression_lab.build.execution import execute, verdicts
 from regression_lab.build.notebooks import Notebooks, build
-from regression_lab.build.packing import core, unpack
+from regression_lab.build.packing import code_of, unpack
 from regression_lab.build.readme import with_links
 from regression_lab.build.scaffold import start_lesson
 from regression_lab.errors import LabError
@@ -56,7 +56,11 @@ def test_the_guide_ends_with_the_scores_that_it_promises(quiz):
 @on_the_quiz
 def test_an_exam_ships_no_secret(quiz):
     members, visible = all_text_in(quiz.notebook)
-    own = {name: text for name, text in members.items() if core().get(name) != text.encode()}
+    own = {
+        name: text
+        for name, text in members.items()
+        if code_of("", "kinds").get(name) != text.encode()
+    }
     assert own.keys() == {"lesson.json", "data/lemonade.csv"}
     outlines = json.loads(own["lesson.json"])["outlines"]
     assert [(each["kind"], points) for each, points in outlines.values()] == [

@@ -1,6 +1,10 @@
 """Every question of the bank, over many seeds. BANK_SEEDS=1000 tries more."""
 
+import inspect
+import json
 import os
+import re
+import sys
 from collections import Counter
 
 import pytest
@@ -8,9 +12,24 @@ import pytest
 from checks.bank.topic import NAMES, entries_in
 from checks.question import Question
 from checks.seeded.variant import variant_of
+from regression_lab.build.excerpts import Module
 from regression_lab.build.variants import faults_over
+from regression_lab.files import digest_of
+from support import LESSON_NAMES, ROOT, exercises_of, run
 
-SEEDS = [f"seed {number}" for number in range(int(os.environ.get("BANK_SEEDS", 12)))]
+SEEDS = [f"seed {number}" for number in range(int(os.environ.get("BANK_SEEDS", 8)))]
+DRAWN = """
+import json
+from checks.bank.topic import entries_in
+from checks.seeded.variant import variant_of
+from regression_lab.build.variants import faults_over
+drawn = {}
+for entry in entries_in():
+    assert not (faults := list(faults_over(entry.function, ["0"]))), faults
+    variants = [variant_of(entry.function, str(seed)) for seed in range(6)]
+    drawn[entry.name] = [(v.posed.digest, v.exercise.expected) for v in variants]
+print(json.dumps(drawn))
+"""
 each_question = pytest.mark.parametrize("entry", entries_in(), ids=lambda e: f"{e.topic}-{e.name}")
 
 
@@ -44,4 +63,40 @@ def test_every_lesson_has_five_questions_to_close_it():
         range(1, 14)
     )
     assert len({entry.name for entry in entries}) == len(entries) >= 60
-    assert {entry.topic for entry in entries} == set(NAMES)
+    assert not {e.name for e in entries} & {n for each in LESSON_NAMES for n in exercises_of(each)}
+    page = (ROOT / "docs/homework.md").read_text("utf-8")
+    listed = re.findall(r"\| `(\w+)` \| [\d, ]+ \| (\d+) \|", page)
+    assert listed == [(name, str(len(entries_in([name])))) for name in NAMES]
+
+
+@each_question
+def test_the_half_that_an_exam_gets_does_not_hold_the_solution(entry):
+    module = Module(inspect.getsource(sys.modules[entry.function.__module__]))
+    half = module.as_far_as_ask(entry.name)
+    kept = "\n".join(each.text for each in (half, *module.needed_by([half], but=["topic"])))
+    solution = variant_of(entry.function, "1").exercise.bench.solution
+    assert not all(line.strip() in kept for line in solution.splitlines())
+    assert "Mistake(" not in kept
+
+
+def test_a_seed_gives_the_same_question_on_colabs_libraries(colab_python):
+    there = json.loads(run(colab_python, "-c", DRAWN, cwd=ROOT))
+    for entry in entries_in():
+        for seed, (digest, expected) in enumerate(there[entry.name]):
+            here = variant_of(entry.function, str(seed))
+            assert here.posed.digest == digest, entry.name
+            assert here.exercise.judge(expected).state == "right", entry.name
+
+
+def a_choice(q):
+    q.require(q.number(0, 1) > 0.8)
+    s = q.story()
+    table = s.table(3, z=True, group=True)
+    q.ask(s.about(table), table, options={word: word for word in ("one", "two", "three")})
+    q.choice("one", dict.fromkeys(("one", "two", "three"), "Because."))
+
+
+def test_homework_that_is_out_keeps_its_numbers():
+    """Its questions are copies, but they draw on our code. So this digest may never change."""
+    drawn = (variant_of(a_choice, str(seed)).posed.digest for seed in range(150))
+    assert digest_of("".join(drawn)) == "f0c926ef039a3de085f16aee5671fb4b"

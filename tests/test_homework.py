@@ -1,6 +1,7 @@
 """`assign`, from the command to the scores, under each of the three graders."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -20,7 +21,7 @@ from regression_lab.model.course import Course
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import read_notebook
 from running import flagged, lost, runs_of, score_of
-from support import run
+from support import ROOT, run
 
 pytestmark = pytest.mark.xdist_group("homework")
 NUMBER, BUG, CHOICE = "size_of_misses", "mended_rmse", "score_reading"
@@ -232,6 +233,24 @@ def test_a_bad_request_writes_nothing(course, arguments, cause):
     before = {path: path.read_bytes() for path in course.root.rglob("*.*")}
     assert cause in run("regression-lab", "assign", course.root, *arguments, expect=1)
     assert {path: path.read_bytes() for path in course.root.rglob("*.*")} == before
+
+
+def test_the_guides_own_question_works_beside_the_banks(course, tmp_path):
+    root = shutil.copytree(course.root, tmp_path / "my_course")
+    guide = (ROOT / "docs/homework.md").read_text("utf-8")
+    for path, text in re.findall(r"Add this to `(.*?)`:\n\n```python\n(.*?)```", guide, re.DOTALL):
+        (tmp_path / path).write_text(f"{(tmp_path / path).read_text('utf-8')}\n\n{text}", "utf-8")
+    run("regression-lab", "build", "week_3", cwd=root)
+    week = Course.find(root).lesson("week_3")
+    own = own_answers(week, "ann1")["extra_time"]
+    assert 'ovens["weight"]' in own
+    books = {"ann": handin(week, "ann1"), "bo": handin(week, "ann1", extra_time=f"{own} + 9")}
+    runs = runs_of(week, books)
+    assert (week.points["extra_time"], lost(runs["ann"]), lost(runs["bo"])) == (
+        2,
+        set(),
+        {"extra_time"},
+    )
 
 
 def test_the_site_publishes_neither(course, tmp_path):

@@ -127,7 +127,7 @@ def test_honest_classes_of_200_have_no_notice(keys):
 
 @pytest.mark.xdist_group("notices")
 def test_copied_numbers_are_noticed_among_200(keys):
-    hands, first = honest_class(keys, 0), next(iter(keys[0]))
+    hands, first = honest_class(keys, 0), max(keys[9], key=lambda name: len(f"{keys[9][name]:.9g}"))
     hands[1] = answering(1, keys[1], {name: round(value, 2) for name, value in keys[0].items()})
     hands[2] = answering(2, keys[2], {first: keys[9][first]})
     notices = told(on_numbers(hands))

@@ -48,8 +48,9 @@ def _faults(variant: Variant, first: Variant) -> Iterator[str]:
     for mistake, ways in exercise.ways.items() if decimals is not None else ():
         values = (value for way in ways for value in exercise.observed(way).get("values", ()))
         rounded = (round(value, decimals) for value in values)
-        if any(exercise.check(value).message != mistake.message for value in rounded):
-            yield f"{exercise.name} takes {mistake.name!r}, once rounded, for something else."
+        others = {each.name for each in exercise.mistakes} - {mistake.name}
+        if any(exercise.check(value).mistake in others for value in rounded):
+            yield f"{exercise.name} takes {mistake.name!r}, once rounded, for another mistake."
     said = (each.message for each in exercise.mistakes)
     for words in (posed.text, *posed.options.values(), *exercise.hints, exercise.takeaway, *said):
         if blemish := BLEMISH.search(re.sub(r"`[^`]+`", "code", words)):
