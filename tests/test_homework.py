@@ -186,8 +186,9 @@ def test_an_id_is_found_however_it_is_given_and_a_doubtful_one_is_flagged(week, 
 
 
 def test_notices_give_their_evidence_and_change_nothing(week, tmp_path):
-    """A short number could be anybody's, so Bo copies from a classmate who has a long one."""
-    ann = next(f"ann{n}" for n in range(99) if len(str(right_number(week, f"ann{n}"))) > 12)
+    """A small, round number could be anybody's, so Bo copies one that is neither."""
+    numbers = ((f"ann{n}", right_number(week, f"ann{n}")) for n in range(500))
+    ann = next(name for name, number in numbers if number > 50 and len(f"{number:.9g}") > 8)
     copied = f"{NUMBER} = {right_number(week, ann)}"
     books = {
         ann: handin(week, ann, typed=f"student_id = ' {ann.upper()}'"),

@@ -5,8 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from checks.bank.topic import entries_in
-from checks.kinds import Number
+from checks.bank.topic import entries_by_name
 from checks.seeded.variant import variant_of
 from handins import LESSON, RIGHT
 from regression_lab.grading import traits
@@ -80,10 +79,8 @@ def test_code_that_much_of_a_class_has_is_not_unusual():
 @pytest.fixture(scope="module")
 def keys():
     """Each student's right answers to five of the bank's calculations."""
-    numbers = (
-        e for e in entries_in() if isinstance(variant_of(e.function, "").exercise.kind, Number)
-    )
-    entries = list(numbers)[::4][:5]
+    names = ("size_of_misses", "held_out_r2", "delivered_coverage", "slope_limit", "mae_bound")
+    entries = [entries_by_name()[name] for name in names]
     return [
         {e.name: variant_of(e.function, str(n)).exercise.expected["values"][0] for e in entries}
         for n in range(200)
@@ -97,6 +94,7 @@ def answering(number, key, given):
             1,
             "wrong" if name in given else "right",
             own=OwnQuestion("", "", [value], [key[name]], 0.0051),
+            has_cause=False,
         )
         for name, value in (key | given).items()
     ]
@@ -126,8 +124,16 @@ def test_honest_classes_of_200_have_no_notice(keys):
 
 
 @pytest.mark.xdist_group("notices")
+def test_a_share_with_long_digits_is_no_evidence(keys):
+    share = next(v for key in keys[1:] if len(str(v := key["delivered_coverage"])) > 12)
+    hands = [answering(number, key, {}) for number, key in enumerate(keys)]
+    hands[0] = answering(0, keys[0], {"delivered_coverage": share})
+    assert told(on_numbers(hands)) == {}
+
+
+@pytest.mark.xdist_group("notices")
 def test_copied_numbers_are_noticed_among_200(keys):
-    hands, first = honest_class(keys, 0), max(keys[9], key=lambda name: len(f"{keys[9][name]:.9g}"))
+    hands, first = honest_class(keys, 0), "slope_limit"
     hands[1] = answering(1, keys[1], {name: round(value, 2) for name, value in keys[0].items()})
     hands[2] = answering(2, keys[2], {first: keys[9][first]})
     notices = told(on_numbers(hands))

@@ -173,17 +173,15 @@ def one_group_score(q: Draw) -> None:
 @topic.question("Mend the score of a model in logs", lesson=8)
 def mended_log_score(q: Draw) -> None:
     s = _story_for_logs(q)
-    opening = "def mended_log_score(x, actual, intercept, slope):\n    "
-    body = (
-        "log_estimates = intercept + slope * np.log(x)\n"
-        "    gaps = actual - np.exp(log_estimates)\n"
-        "    return np.abs(gaps).mean()"
+    template = (
+        "def mended_log_score(x, actual, intercept, slope):\n"
+        "    log_estimates = {}\n    gaps = {}\n    return np.abs(gaps).mean()"
     )
     bugs = [
-        body.replace("actual - np.exp(log_estimates)", "np.exp(np.log(actual) - log_estimates)"),
-        body.replace("intercept + slope * np.log(x)", "intercept + np.log(x) / slope"),
-        body.replace("np.exp(log_estimates)", "np.exp(log_estimates.mean())"),
-        body.replace("intercept + slope * np.log(x)", "slope * (intercept + np.log(x))"),
+        ("intercept + slope * np.log(x)", "np.exp(np.log(actual) - log_estimates)"),
+        ("intercept + np.log(x) / slope", "actual - np.exp(log_estimates)"),
+        ("intercept + slope * np.log(x)", "actual - np.exp(log_estimates.mean())"),
+        ("slope * (intercept + np.log(x))", "actual - np.exp(log_estimates)"),
     ]
     bug = q.whole(0, len(bugs) - 1)
     q.ask(
@@ -192,7 +190,7 @@ def mended_log_score(q: Draw) -> None:
         f"This function also gets two numpy arrays for some test {s.rows}: `x` holds the "
         f"{s.x.words} in {s.x.unit}, and `actual` the {s.y.words} in {s.y.unit}. It should give "
         f"the model's MAE in {s.y.unit}, unrounded. It runs, but its results are wrong.",
-        code=opening + bugs[bug],
+        code=template.format(*bugs[bug]),
     )
     cases = {}
     for words, size in {f"a few {s.rows}": 6, f"many {s.rows}": 30}.items():
@@ -209,7 +207,7 @@ def mended_log_score(q: Draw) -> None:
     ]
     q.answer(
         Function(cases),
-        opening + body,
+        template.format("intercept + slope * np.log(x)", "actual - np.exp(log_estimates)"),
         forms=["np.mean(abs(np.exp(intercept) * x**slope - actual))"],
         hints=[
             f"For each line, ask what it holds for each row: a log, a factor or {s.y.unit}?",

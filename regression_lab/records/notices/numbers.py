@@ -5,6 +5,7 @@ import math
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from regression_lab.model.run import OwnQuestion, Score
@@ -12,6 +13,7 @@ from regression_lab.records.notices.classmates import Hand, Notices, among
 
 FALSE_NOTICES = 0.01  # the most that chance alone is expected to give, in one lesson
 MOST_DIGITS = 10
+MOST_STEPS = 10_000
 ROUNDED = 1e-6  # A number that may match by a greater chance than this was probably typed.
 
 
@@ -36,17 +38,15 @@ def on_numbers(hands: list[Hand]) -> Notices:
     rounded = 0
     for name, answers in by_exercise.items():
         keys = sorted((Key(own.right, hand) for hand, _, own in answers), key=lambda k: k.right)
-        # Where right answers are whole numbers, say, more decimals make a match no rarer.
-        grain = statistics.median(_margin(key.right[0]) for key in keys)
-        for hand, _, own in (
-            each for each in answers if each[1].state == "wrong" and each[2].given
-        ):
-            margins = [min(_margin(number), own.tolerance) for number in own.given]
-            pairs = dict(zip(own.given, margins, strict=True)).items()
-            chance = math.prod(min(1, 4 * max(margin, grain) / abs(n)) for n, margin in pairs if n)
-            rounded += chance > ROUNDED
-            for other in _whose(own.given, margins, keys) if chance < 1 else ():
-                matches[hand, other].append(Match(f"{name} is {own.given[0]:.10g}", chance))
+        grain = statistics.median(_grain(key.right[0]) for key in keys[:: len(keys) // 20 + 1])
+        for hand, score, own in answers:
+            if own.given and score.state == "wrong" and not score.has_cause:
+                margins = [min(_margin(number), own.tolerance) for number in own.given]
+                rounded += _chance(own.given, margins, grain) > ROUNDED
+                for key in _matching(own.given, margins, keys):
+                    chance = _chance(own.given, margins, max(grain, _grain(key.right[0])))
+                    match = Match(f"{name} is {own.given[0]:.10g}", chance)
+                    matches[hand, key.hand] += [match] * (chance < 1)
     for (hand, other), found in matches.items():
         by_chance = math.prod(each.chance for each in found) * len(hands) * max(1, rounded)
         if by_chance < FALSE_NOTICES and (whose := among(hand, [other])):
@@ -54,15 +54,27 @@ def on_numbers(hands: list[Hand]) -> Notices:
             yield hand, f"Not right for its own numbers, but right for those of {whose}: {listed}."
 
 
-def _whose(given: list[float], margins: list[float], keys: list[Key]) -> Iterator[Hand]:
+def _chance(given: list[float], margins: list[float], grain: float) -> float:
+    """Taking the class's right answers to spread over half of their size."""
+    distinct = dict(zip(given, margins, strict=True)).items()
+    return math.prod(min(1, 4 * max(margin, grain) / abs(n)) for n, margin in distinct if n)
+
+
+def _grain(right: float) -> float:
+    """A count, or a share of 50 rows, has few possible values, however many digits it shows."""
+    fraction = Fraction(right).limit_denominator(MOST_STEPS)
+    return 0.5 / fraction.denominator if math.isclose(fraction, right, rel_tol=1e-13) else 0
+
+
+def _matching(given: list[float], margins: list[float], keys: list[Key]) -> Iterator[Key]:
     low, high = (
         bisect.bisect(keys, given[0] + side * margins[0], key=lambda key: key.right[0])
         for side in (-1, 1)
     )
-    for right, hand in keys[low:high]:
-        pairs = zip(given, right, margins, strict=False)
-        if len(right) == len(given) and all(abs(a - b) <= margin for a, b, margin in pairs):
-            yield hand
+    for key in keys[low:high]:
+        pairs = zip(given, key.right, margins, strict=False)
+        if len(key.right) == len(given) and all(abs(a - b) <= margin for a, b, margin in pairs):
+            yield key
 
 
 def _margin(number: float) -> float:
