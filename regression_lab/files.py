@@ -1,12 +1,18 @@
 """Write files so that a reader, or a crash, never meets half of one."""
 
+import contextlib
 import hashlib
 import io
 import itertools
 import stat
+import sys
+import time
 import zipfile
 from collections.abc import Collection, Mapping
 from pathlib import Path
+
+# Windows moves no file that is open. A virus scanner or an indexer soon lets go of one.
+PAUSES = (0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
 def encoded(content: str | bytes) -> bytes:
@@ -25,7 +31,7 @@ def write_if_changed(path: Path, content: str | bytes) -> bool:
     partial = path.with_name(f".{path.name}.partial")
     partial.write_bytes(content)
     try:
-        partial.replace(path)
+        _move(partial, path, held=path)
     finally:
         partial.unlink(missing_ok=True)
     return True
@@ -34,7 +40,22 @@ def write_if_changed(path: Path, content: str | bytes) -> bool:
 def set_aside(path: Path, pattern: str) -> Path:
     """Keep a file under the first free name that `pattern` gives for {name}, {stem} and {n}."""
     names = (pattern.format(name=path.name, stem=path.stem, n=n) for n in itertools.count(1))
-    return path.rename(next(free for free in map(path.with_name, names) if not free.exists()))
+    target = next(free for free in map(path.with_name, names) if not free.exists())
+    return _move(path, target, held=path)
+
+
+def _move(source: Path, target: Path, held: Path) -> Path:
+    for pause in PAUSES:
+        with contextlib.suppress(PermissionError):
+            return source.replace(target)
+        time.sleep(pause)
+    try:
+        return source.replace(target)
+    except PermissionError as error:
+        raise PermissionError(
+            f"{held} cannot be replaced. If it is open in Excel or another program, close it. "
+            "Then run the same command again: nothing is lost."
+        ) from error
 
 
 def zip_of(

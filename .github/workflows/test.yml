@@ -10,14 +10,20 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-latest
-    timeout-minutes: 30
+    runs-on: ${{ matrix.system }}
+    # Without fork, each hand-in that a test grades starts a new Python.
+    timeout-minutes: ${{ matrix.system == 'ubuntu-latest' && 30 || 120 }}
     strategy:
+      fail-fast: false
       matrix:
-        python: ["3.11", "3.13"]
+        system: [ubuntu-latest, windows-latest, macos-latest]
+        python: ["3.13"]
+        include:
+          - system: ubuntu-latest
+            python: "3.11"
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - run: python run.py test

@@ -17,7 +17,7 @@ from regression_lab.model.person import Roster
 from regression_lab.records.folder import Folder
 from regression_lab.records.rulings import Ruling
 from regression_lab.records.times import deadline
-from regression_lab.runner.launch import require_sandbox
+from regression_lab.runner.confinement import require_sandbox
 
 
 def run(options: Namespace) -> None:

@@ -18,6 +18,7 @@ from regression_lab.model.run import Run
 from regression_lab.notebook.handed import encodable, parse
 from regression_lab.paths import CHECKS, PACKAGE
 from regression_lab.runner import launch
+from regression_lab.runner.confinement import prove_sandbox
 from regression_lab.runner.settings import Settings
 from regression_lab.runner.supervise import supervise
 
@@ -46,6 +47,8 @@ def grade_notebooks(
         # The other process is still warming up, so this costs no time.
         for exercise in lesson.exercises.values():
             _ = exercise.expected
+        if options.sandbox:
+            prove_sandbox(launcher)
 
         def scoring(content: bytes) -> "Scoring":
             try:

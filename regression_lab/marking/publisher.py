@@ -1,7 +1,7 @@
 """Bring the tables and pages up to date after changes, in a process that leaves the page quick."""
 
+import locale
 import subprocess
-import sys
 import threading
 import time
 
@@ -51,7 +51,7 @@ class Publisher:
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
-            said = done.stderr.decode(sys.getfilesystemencoding(), "replace").strip()
+            said = done.stderr.decode(locale.getpreferredencoding(False), "replace").strip()
             with self._changed:
                 self.problem = (said.rpartition("\n")[2] or "It was stopped.") * bool(
                     done.returncode

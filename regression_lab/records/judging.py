@@ -10,7 +10,7 @@ from tqdm import tqdm
 from regression_lab.grading.grader import grade_notebooks
 from regression_lab.model.run import Run
 from regression_lab.records.term import Term
-from regression_lab.runner.launch import require_sandbox
+from regression_lab.runner.confinement import require_sandbox
 
 
 def judge(term: Term, jobs: int, secrets: list[Path]) -> set[tuple[str, str]]:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,13 +31,16 @@ def _sizes(folder: Path, depth: int) -> Iterator[int]:
     with contextlib.suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
         for entry in entries:
             with contextlib.suppress(FileNotFoundError):
-                yield entry.stat(follow_symlinks=False).st_size
+                # Not entry.stat, which on Windows has the size that an open file had when made.
+                yield os.lstat(entry.path).st_size
                 if entry.is_dir(follow_symlinks=False):
                     yield from _sizes(Path(entry.path), depth + 1)
 
 
 def _unlinked_sizes(folder: Path, pid: int) -> Iterator[int]:
     """A deleted file takes room while it is open or mapped. Only Linux tells of those."""
+    if sys.platform != "linux":
+        return
     sizes: dict[int, int] = {}
     with contextlib.suppress(OSError):
         for line in Path(f"/proc/{pid}/maps").read_bytes().splitlines():

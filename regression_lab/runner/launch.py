@@ -35,22 +35,6 @@ class Process:
     exit_code: Callable[[], int | None]  # None while it runs; below zero for a signal
 
 
-def require_sandbox() -> None:
-    try:
-        if not CAN_FORK:
-            raise OSError("it needs Linux")
-        import py_landlock
-        import pyseccomp  # noqa: F401 (raises if libseccomp is missing)
-
-        py_landlock.get_abi_version()
-    except Exception as error:
-        raise LabError(
-            f"Students' code cannot be confined on this system ({error}). Grade on Linux 5.13 or "
-            "later with Landlock and libseccomp, or pass --no-sandbox to let that code run with "
-            "all of your account's rights."
-        ) from error
-
-
 def require_address_space() -> None:
     """With too little, OpenBLAS retries a failed allocation for ever, and honest answers fail."""
     if sys.platform == "linux":
@@ -81,27 +65,51 @@ class Launcher:
         self._cleanup = contextlib.ExitStack()
         self.home = self._cleanup.enter_context(scratch_folder(None))
         self._settings = b""
+        self._lock = threading.Lock()
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._is_closed = False
 
     def configure(self, settings: Settings) -> None:
         self._settings = pickle.dumps(settings)
 
     def start(self, libraries: Iterable[str] = ()) -> Process:
         """`libraries` are the keys of ON_DEMAND that the hand-in names."""
-        process = self._spawn()
+        with self._lock:
+            if self._is_closed:
+                raise LabError("Grading has stopped.")
+            process = self._spawn("alone", str(os.getpid()))
+            self._running.add(process)
         assert process.stdin and process.stdout
-        process.stdin.write(self._settings)
-
-        def kill() -> None:
-            with contextlib.suppress(psutil.Error):
-                for child in psutil.Process(process.pid).children(recursive=True):
-                    child.kill()
-            process.kill()
-            process.wait()
-
-        return Process(process.pid, process.stdin, process.stdout, kill, process.poll)
+        with contextlib.suppress(OSError):  # One that has died is found to be so at its first step.
+            process.stdin.write(self._settings)
+        return Process(
+            process.pid, process.stdin, process.stdout, lambda: self._end(process), process.poll
+        )
 
     def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+        for process in list(self._running):
+            self._end(process)
         self._cleanup.close()
+
+    def _end(self, process: "subprocess.Popen[bytes]") -> None:
+        children = []
+        if process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                children = psutil.Process(process.pid).children(recursive=True)
+        for child in children:
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        process.wait()
+        if sys.platform == "win32":  # It removes no folder that a process is still in.
+            with contextlib.suppress(psutil.Error):
+                psutil.wait_procs(children, timeout=5)
+        self._running.discard(process)
 
     def _spawn(self, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
@@ -120,11 +128,10 @@ class ForkingLauncher(Launcher):
 
     def __init__(self) -> None:
         super().__init__()
-        self._lock = threading.Lock()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(START_SECONDS)
         with theirs:
-            self._server = self._spawn(str(theirs.fileno()), pass_fds=[theirs.fileno()])
+            self._server = self._spawn("fork", str(theirs.fileno()), pass_fds=[theirs.fileno()])
 
     def configure(self, settings: Settings) -> None:
         assert self._server.stdin and self._server.stdout
@@ -178,10 +185,12 @@ class ForkingLauncher(Launcher):
 
 
 def _bare_environment(home: Path) -> dict[str, str]:
-    """None of the instructor's variables, but the one without which Windows starts no program."""
-    ones = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT")
+    """None of the instructor's variables, but where Windows is, which its programs rely on."""
+    ones = [f"{name}_NUM_THREADS" for name in ("OPENBLAS", "OMP", "MKL")]
+    ones += ["VECLIB_MAXIMUM_THREADS", "LOKY_MAX_CPU_COUNT"]
+    root = os.environ.get("SYSTEMROOT") if sys.platform == "win32" else None
     return {
-        **{name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ},
+        **({"SYSTEMROOT": root, "WINDIR": root, "PATH": rf"{root}\System32"} if root else {}),
         **dict.fromkeys([*ones, "MALLOC_ARENA_MAX", "PIP_NO_INDEX", "PYTHONUTF8"], "1"),
         **dict.fromkeys(["HOME", "USERPROFILE", "IPYTHONDIR"], str(home)),
         **dict.fromkeys(["USER", "USERNAME"], "student"),

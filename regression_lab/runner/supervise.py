@@ -67,7 +67,7 @@ def _cut(step: Step, outcome: Outcome) -> Step:
 
 
 def _begin(process: Process, watch: Watch, job: Job) -> None:
-    with contextlib.suppress(ConnectionError):
+    with contextlib.suppress(OSError):  # Windows calls a broken pipe an invalid argument.
         process.orders.write(msgspec.json.encode(job) + b"\n")
         process.orders.flush()
     is_ready = _next_line(process).strip() == msgspec.json.encode(Ready())

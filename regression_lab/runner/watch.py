@@ -1,6 +1,7 @@
 """Hold a student's process to its limits."""
 
 import contextlib
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -73,13 +74,17 @@ class Watch(threading.Thread):
     def _find_breach(self) -> Stop | None:
         process = psutil.Process(self._process.pid)
         # Unconfined it may have children, and on Windows the real Python is one.
-        family = [process, *process.children(recursive=True)]
-        if stop := self._charge(sum(sum(member.cpu_times()[:4]) for member in family)):
+        uses = [_use_of(process)]
+        for child in process.children(recursive=True):
+            with contextlib.suppress(psutil.Error):  # One that has ended must not hide the rest.
+                uses.append(_use_of(child))
+        seconds, memory, threads = zip(*uses, strict=True)
+        if stop := self._charge(sum(seconds)):
             return stop
         # The libraries' own memory comes on top of the student's.
-        if max(member.memory_info().rss for member in family) > 1.5 * limits.MEMORY_BYTES:
+        if max(memory) > 1.5 * limits.MEMORY_BYTES:
             return Stop.MEMORY
-        if max(member.num_threads() for member in family) > limits.THREADS:
+        if max(threads) > limits.THREADS:
             return Stop.THREADS
         return Stop.FILES if is_overfull(self._folder, process.pid) else None
 
@@ -92,3 +97,11 @@ class Watch(threading.Thread):
         for allowance in allowances if allowances is earlier else [notebook]:
             allowance.spend(max(cpu - earlier_cpu, 0), now - then)
         return step.breach(Stop.TIME) or notebook.breach(Stop.NOTEBOOK_TIME)
+
+
+def _use_of(process: psutil.Process) -> tuple[float, int, int]:
+    """CPU seconds, bytes and threads."""
+    memory = process.memory_info()
+    # Windows sets memory aside when it is asked for, and runs out though none of it is touched.
+    taken = max(memory.rss, memory.vms) if sys.platform == "win32" else memory.rss
+    return sum(process.cpu_times()[:4]), taken, process.num_threads()

@@ -19,7 +19,7 @@ from regression_lab.model.person import Identity
 from regression_lab.model.run import Score
 from regression_lab.records.choosing import Candidate, best_of_one_download
 from regression_lab.records.purposes import Purpose
-from regression_lab.runner.launch import require_sandbox
+from regression_lab.runner.confinement import require_sandbox
 
 
 def results(root: Path, sandbox: bool) -> dict[str, Any]:
@@ -48,6 +48,7 @@ def results(root: Path, sandbox: bool) -> dict[str, Any]:
     tests = [_test(score) for score in result.scores if score.exercise in assignment.starters]
     return {
         "output": "\n".join([*choice.notes, *choice.doubts, *result.notes]),
+        "output_format": "text",
         "visibility": visibility,
         "tests": [{**test, "visibility": visibility} for test in tests],
     }
@@ -56,7 +57,7 @@ def results(root: Path, sandbox: bool) -> dict[str, Any]:
 def _not_graded(cause: str) -> dict[str, Any]:
     """Gradescope needs a score, but the student sees this at once and can submit again."""
     text = f"Nothing was graded, because {cause}. Please submit the notebook (.ipynb)."
-    return {"score": 0, "output": text}
+    return {"score": 0, "output": text, "output_format": "text"}
 
 
 def _test(score: Score) -> dict[str, Any]:

@@ -1,9 +1,9 @@
 """What an exception means. This is the one place where the worker puts one into words."""
 
+import sys
 import traceback
 from types import FrameType
 
-import pandas as pd
 from IPython.core.error import UsageError
 
 from checks.causes import cause_of
@@ -48,8 +48,9 @@ def _frames(error: BaseException) -> list[FrameType]:
 
 def is_position_among_labels(error: BaseException) -> bool:
     """Before pandas 3, `series[1]` fell back on the position if the labels were not numbers."""
-    frames = _frames(error) if isinstance(error, KeyError) else []
-    for frame in frames:
+    if not isinstance(error, KeyError) or not (pd := sys.modules.get("pandas")):
+        return False
+    for frame in _frames(error):
         if frame.f_code is pd.Series.__getitem__.__code__:
             series, key = frame.f_locals["self"], frame.f_locals["key"]
             is_labelled = not pd.api.types.is_numeric_dtype(series.index)

@@ -3,9 +3,8 @@
 import base64
 import contextlib
 import io
+import sys
 from typing import Any
-
-import matplotlib.pyplot as plt
 
 from regression_lab.model.run import Output
 from regression_lab.notebook.handed import encodable
@@ -47,6 +46,8 @@ class Outputs(io.TextIOBase):
 
     def flush_figures(self, *_args: Any, **_options: Any) -> None:
         """Show and close the open figures, as a notebook does after each cell."""
+        if not (plt := sys.modules.get("matplotlib.pyplot")):
+            return
         for number in plt.get_fignums():
             if self.wanted and self.pictures_left > 0:
                 self.pictures_left -= 1

@@ -4,6 +4,7 @@ This process never sees a hand-in: each child reads its own from a socket that o
 Where there is no fork, the process runs a single hand-in itself.
 """
 
+import ast
 import contextlib
 import gc
 import importlib
@@ -19,10 +20,12 @@ from typing import BinaryIO, NoReturn
 
 import msgspec
 
-from regression_lab.runner.messages import End, Job, Order, Poll
+from regression_lab.runner.messages import Code, End, Job, Order, Poll
 from regression_lab.runner.settings import ON_DEMAND, Settings
+from regression_lab.runner.worker.imports import load_for
 from regression_lab.runner.worker.session import Session, move_into
 from regression_lab.runner.worker.shell import Shell, outputs
+from regression_lab.runner.worker.tether import end_with
 from regression_lab.runner.worker.variables import fingerprint
 
 # What students commonly call, so that no child pays for a first import or a cold cache.
@@ -45,20 +48,42 @@ _orders = msgspec.json.Decoder(Order)
 _jobs = msgspec.json.Decoder(Job)
 
 
-def main() -> None:
+def main(mode: str, number: int) -> None:
     gc.disable()  # Loading libraries makes little garbage.
-    import sklearn.linear_model  # noqa: F401 (loads while the grader prepares the settings)
-
     # Keep the two pipes for ourselves, and let stray writes to stdout go nowhere.
     orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     _silence(0, 1)
-    shell, will_fork = Shell.create(), len(sys.argv) > 1
-    if will_fork:
-        _warm_up(shell, [COMMON_WORK])
+    if mode == "fork":
+        _prepare_and_serve(orders, socket.socket(fileno=number))
+    else:
+        end_with(grader=number)
+        _run_alone(orders, replies)
+
+
+def _run_alone(orders: BinaryIO, replies: BinaryIO) -> NoReturn:
     settings: Settings = pickle.load(orders)
-    if not will_fork:
-        shell.begin_notebook()
-        _run_hand_in(shell, settings, orders, replies, confine=lambda _folder: None)
+    job = _jobs.decode(orders.readline())
+    cells = [step for step in job.steps if isinstance(step, Code)]
+    lessons = [cell.source for cell in cells if not cell.show and cell.source in settings.warm_up]
+    others = [cell.source for cell in cells if cell.show or cell.source not in lessons]
+    statements = load_for(lessons, others)
+    shell = Shell.create()
+    if any("google" in cell.source for cell in cells):
+        shell.stand_in_for_colab()
+    for source, body in statements.items():
+        shell.precompile(source, body)
+    shell.begin_notebook()
+    gc.freeze()  # Or the collector's first pass would go through all that was loaded.
+    _run_hand_in(shell, settings, job, replies, confine=lambda _folder: None)
+
+
+def _prepare_and_serve(orders: BinaryIO, control: socket.socket) -> None:
+    for module in ("sklearn.linear_model", "pandas", "matplotlib.pyplot"):
+        importlib.import_module(module)  # while the grader prepares the settings
+    shell = Shell.create()
+    shell.stand_in_for_colab()
+    _warm_up(shell, [COMMON_WORK])
+    settings: Settings = pickle.load(orders)
     confine = _confinement(settings)
     move_into(Path.cwd(), settings)
     _warm_up(shell, settings.warm_up)
@@ -67,14 +92,15 @@ def main() -> None:
     sys.modules["matplotlib"].rcdefaults()
     logging.disable()  # Once here, or each check would touch every logger.
     gc.freeze()  # Or each child's collector would touch, and so copy, every shared page.
-    _serve(shell, settings, socket.socket(fileno=int(sys.argv[1])), confine)
+    _serve(shell, settings, control, confine)
 
 
 def _warm_up(shell: Shell, sources: list[str]) -> None:
     shell.begin_notebook()
     for source in sources:
         shell.run(source, show=source is COMMON_WORK)
-        shell.precompile(source)
+        with contextlib.suppress(SyntaxError):  # It has magics, and so needs IPython.
+            shell.precompile(source, ast.parse(source).body)
     for value in shell.user_ns.values():
         fingerprint(value)
 
@@ -117,7 +143,7 @@ def _serve(
                     os.closerange(channel + 1, 1024)
                     limit_resources()
                     orders, replies = os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb")
-                    _run_hand_in(shell, settings, orders, replies, confine)
+                    _run_hand_in(shell, settings, _jobs.decode(orders.readline()), replies, confine)
                 except BaseException as error:
                     os.write(2, f"{error!r}\n".encode())
                 finally:
@@ -158,11 +184,10 @@ def _reap() -> None:
 def _run_hand_in(
     shell: Shell,
     settings: Settings,
-    orders: BinaryIO,
+    job: Job,
     replies: BinaryIO,
     confine: Callable[[Path], None],
 ) -> NoReturn:
-    job = _jobs.decode(orders.readline())
     gc.enable()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Or it would pass for the cell's own error.
     move_into(Path(job.folder), settings)
@@ -179,4 +204,4 @@ def _silence(*descriptors: int) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1], int(sys.argv[2]))

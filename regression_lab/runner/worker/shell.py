@@ -10,14 +10,11 @@ import warnings
 from collections.abc import Callable
 from types import CodeType
 from typing import Any, NoReturn
-from unittest.mock import MagicMock
 
-import matplotlib.pyplot as plt
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
-from pandas.errors import ChainedAssignmentError
 from traitlets.config import Config
 
 import checks
@@ -29,6 +26,7 @@ from regression_lab.runner.worker.failures import (
     is_position_among_labels,
     obstacle_of,
 )
+from regression_lab.runner.worker.imports import when_imported
 from regression_lab.runner.worker.outputs import Outputs
 
 SETUP = "import base64, pathlib, sys, tempfile, numpy\nfrom checks import *"
@@ -85,15 +83,25 @@ class Shell(InteractiveShell):
             shell.register_magic_function(lambda _: None, "line", name)
         for name in ("check", "explore", "hint", "progress", "restore", "solution", "start"):
             setattr(checks, name, lambda *_args, **_options: None)
-        colab = MagicMock()
-        shell._colab_calls, shell._compiled = colab.mock_calls, {}
+        style = checks.use_chart_style
+        checks.use_chart_style = lambda: when_imported("matplotlib", lambda _: style())
+        when_imported("matplotlib.pyplot", lambda plt: setattr(plt, "show", outputs.flush_figures))
+        shell._colab_calls, shell._compiled = [], {}
         shell._notice_chained_assignment()
+        builtins.input = getpass.getpass = _no_keyboard
+        return shell
+
+    def init_completer(self) -> None:
+        """Nobody presses Tab, and it is slow to load."""
+
+    def stand_in_for_colab(self) -> None:
+        from unittest.mock import MagicMock
+
+        colab = MagicMock()
+        self._colab_calls = colab.mock_calls
         sys.modules.setdefault("google", MagicMock(colab=colab))
         for part in ("", ".data_table", ".drive", ".files", ".output", ".patches", ".userdata"):
             sys.modules[f"google.colab{part}"] = colab
-        builtins.input = getpass.getpass = _no_keyboard
-        plt.show = outputs.flush_figures
-        return shell
 
     def begin_notebook(self) -> None:
         self.reset(new_session=False)
@@ -112,10 +120,10 @@ class Shell(InteractiveShell):
             self._colab_calls.clear()
             self.withhold(Obstacle.COLAB, "google.colab, which does nothing here")
 
-    def precompile(self, source: str) -> None:
-        """One of the lesson's cells, which every hand-in would otherwise compile for itself."""
-        with contextlib.suppress(SyntaxError):  # It has magics, and so needs IPython.
-            steps = (ast.Module([step], []) for step in ast.parse(source).body)
+    def precompile(self, source: str, statements: list[ast.stmt]) -> None:
+        """One of the lesson's cells, which then runs without IPython's work on it."""
+        steps = (ast.Module([step], []) for step in statements)
+        with contextlib.suppress(SyntaxError):  # such as an await, which only IPython allows there
             self._compiled[source] = [compile(step, "<lesson>", "exec") for step in steps]
 
     def _run_compiled(self, statements: list[CodeType]) -> None:
@@ -197,7 +205,7 @@ class Shell(InteractiveShell):
         def noticing(
             message: Any, category: Any = None, stacklevel: int = 1, *a: Any, **k: Any
         ) -> None:
-            if category is ChainedAssignmentError:
+            if getattr(category, "__name__", "") == "ChainedAssignmentError":
                 detail = "a chained assignment, which pandas ignores from version 3"
                 self.withhold(Obstacle.OLDER_PANDAS, detail)
             warn(message, category, max(stacklevel, 1) + 1, *a, **k)

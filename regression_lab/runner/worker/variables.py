@@ -13,19 +13,23 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from matplotlib.artist import Artist
+
+from regression_lab.runner.worker.imports import when_imported
 
 ABSENT = object()
-# These fill a cache as they are read, which would pass for a change.
-WITHOUT_CACHES: dict[type, Any] = {
-    **copyreg.dispatch_table,
-    **dict.fromkeys(
-        [pd.arrays.DatetimeArray, pd.arrays.TimedeltaArray, pd.arrays.PeriodArray],
-        lambda times: (tuple, ([times.asi8, str(times.dtype)],)),
-    ),
-    pd.Categorical: lambda values: (tuple, ([values.codes, values.categories, values.ordered],)),
-}
+_reducers: dict[type, Any] = dict(copyreg.dispatch_table)
+_not_data: list[type] = [ModuleType, FunctionType, type]
+
+
+def _leave_out_caches(pd: Any) -> None:
+    """These fill a cache as they are read, which would pass for a change."""
+    for kind in (pd.arrays.DatetimeArray, pd.arrays.TimedeltaArray, pd.arrays.PeriodArray):
+        _reducers[kind] = lambda times: (tuple, ([times.asi8, str(times.dtype)],))
+    _reducers[pd.Categorical] = lambda each: (tuple, ([each.codes, each.categories, each.ordered],))
+
+
+when_imported("pandas", _leave_out_caches)
+when_imported("matplotlib.artist", lambda module: _not_data.append(module.Artist))
 
 
 class Changes:
@@ -105,7 +109,7 @@ class Loan:
 def _is_data(value: object) -> bool:
     if isinstance(value, np.ndarray) and value.dtype == object and value.size:
         value = value.flat[0]
-    return not isinstance(value, ModuleType | FunctionType | type | Artist)
+    return not isinstance(value, tuple(_not_data))
 
 
 def fingerprint(value: object) -> object:
@@ -115,7 +119,7 @@ def fingerprint(value: object) -> object:
     arrays: list[pickle.PickleBuffer] = []
     outline = io.BytesIO()
     pickler = pickle.Pickler(outline, protocol=5, buffer_callback=arrays.append)
-    pickler.dispatch_table = WITHOUT_CACHES
+    pickler.dispatch_table = _reducers
     try:
         pickler.dump(value)
         return zlib.crc32(outline.getvalue()), [zlib.crc32(array.raw()) for array in arrays]
