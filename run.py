@@ -52,7 +52,7 @@ def install(extra: str) -> None:
 def install_browser() -> None:
     if shutil.which("chromium") or shutil.which("chromium-browser"):
         return
-    if Path("/etc/debian_version").exists() and os.geteuid() == 0:
+    if sys.platform == "linux" and Path("/etc/debian_version").exists() and os.geteuid() == 0:
         run("apt-get", "update", "-qq")
         run("apt-get", "install", "-y", "-qq", "chromium")
     else:

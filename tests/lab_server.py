@@ -31,14 +31,14 @@ def serving(command, home):
     port, environment = free_port(), lab_environment(home)
     options = ["--no-browser", "--ip=127.0.0.1", f"--port={port}"]
     log = home / "jupyter.log"
-    with log.open("w") as output:
+    with log.open("wb") as output:
         server = subprocess.Popen(
             [*command, *options], cwd=home, env=environment, stdout=output, stderr=output
         )
     try:
         deadline = time.monotonic() + 120
         while not _answers(f"http://127.0.0.1:{port}/api"):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            assert server.poll() is None and time.monotonic() < deadline, log.read_bytes()
             time.sleep(0.1)
         yield f"http://127.0.0.1:{port}/?token={TOKEN}"
     finally:

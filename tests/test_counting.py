@@ -37,7 +37,7 @@ def worksheet(path, *rows):
     lines = (
         f"Participant {n},{name},{email},-,{group},,20,Yes,-,-\n" for n, name, email, group in rows
     )
-    path.write_text(HEADINGS + "".join(lines))
+    path.write_text(HEADINGS + "".join(lines), "utf-8")
     return path
 
 
@@ -74,7 +74,7 @@ def term(tmp_path):
 
 @pytest.fixture
 def week1(tmp_path):
-    (tmp_path / "canvas.csv").write_text(CANVAS)
+    (tmp_path / "canvas.csv").write_text(CANVAS, "utf-8")
     files = {"leeann_101_5001_a.ipynb": first("ann"), "libo_102_5002_a.ipynb": first("bo")}
     return dated_zip(tmp_path / "week1.zip", files), tmp_path / "canvas.csv"
 
@@ -328,7 +328,7 @@ def test_a_canvas_group_is_said_to_be_one(term, tmp_path, week1, group):
     assert [s.may_be_in_group for s in others] == [True, True]
 
     (tmp_path / "groups.csv").write_text(
-        f"name,group_name\nAnn Lee,{group}\nBo Li,{group}\nCy Wu,\n"
+        f"name,group_name\nAnn Lee,{group}\nBo Li,{group}\nCy Wu,\n", "utf-8"
     )
     folder = term((download, tmp_path / "groups.csv"))
     assert [folder.content(s) for s in folder.standings(ONE).values()] == [first(1), first(1), None]

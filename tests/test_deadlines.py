@@ -9,12 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from handins import FULL, Notebook, rows, write_files, zipped
-from regression_lab.cli import main
 from regression_lab.errors import LabError
 from regression_lab.model.mark import Rule
 from regression_lab.records.decisions import own_identity
 from regression_lab.records.times import deadline, moment, started_days
-from support import FIRST
+from support import FIRST, main
 from unrun import Unrun, dated_zip
 
 DUE = "2026-10-05 23:59 America/New_York"

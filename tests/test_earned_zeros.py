@@ -10,7 +10,7 @@ from benchmarks.classes import answered, made_up_class, worked_answers
 from handins import LESSON, RIGHT, Notebook
 from regression_lab.notebook import markers
 from running import flagged, lost, runs_of, score_of
-from support import COURSE
+from support import COURSE, HAS_SANDBOX
 
 pytestmark = pytest.mark.xdist_group("earned zeros")
 
@@ -209,6 +209,8 @@ case(
     ),
     past="earlier cells held",
 )
+if not HAS_SANDBOX:  # Elsewhere memory is polled, and what is never touched is not seen.
+    del CASES["memory held by an earlier cell"]
 
 pictured = book(
     **{ESSAY: f"![a](attachment:my%20chart.png) ![b](data:image/png;base64,{PIXEL}) $x$"}

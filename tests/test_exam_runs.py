@@ -8,6 +8,7 @@ from handins import write_files
 from regression_lab.build.notebooks import Notebooks
 from regression_lab.model.course import Course
 from running import flagged, lost, runs_of, score_of
+from support import linux_only
 
 pytestmark = pytest.mark.xdist_group("exam runs")
 
@@ -117,6 +118,7 @@ def test_what_worked_on_an_older_pandas_is_flagged(runs, name, exercise, evidenc
     assert evidence in flagged(runs[name])[exercise]
 
 
+@linux_only("the sandbox")
 def test_hidden_data_is_for_the_checks_alone(runs):
     (printed,) = score_of(runs["prying"], "mean_x").outputs
     assert printed.text.split()[-3:] == ["Wed,500", "FileNotFoundError", "PermissionError"]

@@ -43,7 +43,7 @@ def held(folder):
 def test_both_copies_are_the_published_file_and_git_leaves_them_alone():
     for path in ("data/daily_tickets.csv", "checks/data/daily_tickets.csv"):
         assert hashlib.sha256((ROOT / path).read_bytes()).hexdigest() == get_data.SHA256
-    assert "*.csv -text" in (ROOT / ".gitattributes").read_text().splitlines()
+    assert "*.csv -text" in (ROOT / ".gitattributes").read_text("utf-8").splitlines()
 
 
 def test_download(tmp_path, address):

@@ -6,11 +6,12 @@ import os
 import psutil
 
 from handins import FULL, Notebook, write_files
-from support import run
+from support import linux_only, run
 
 RMSE = "mse_other = 7 ** 0.5"
 
 
+@linux_only("what Gradescope runs")
 def test_gradescope_autograder_in_the_documented_folders(tmp_path):
     root = tmp_path / "autograder"
     run("regression-lab", "export", "--gradescope", "1", "--library", "tqdm", cwd=tmp_path)
@@ -31,7 +32,7 @@ def test_gradescope_autograder_in_the_documented_folders(tmp_path):
         except psutil.Error:
             continue
     assert 50 < peak / 2**20 < 768
-    tests = json.loads((root / "results/results.json").read_text())["tests"]
+    tests = json.loads((root / "results/results.json").read_bytes())["tests"]
     assert sum(test["score"] for test in tests) == FULL - 1
     (failed,) = (test for test in tests if not test["score"])
     assert (failed["name"], failed["max_score"], failed["visibility"]) == (

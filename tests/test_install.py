@@ -9,7 +9,7 @@ import pytest
 
 from handins import FULL, RIGHT, Notebook, rows, write_files
 from lab_server import serving
-from support import LESSON_NAMES, ROOT, SCRIPTS, run
+from support import HAS_SANDBOX, LESSON_NAMES, ROOT, SCRIPTS, run
 
 PRYING = """
 import checks, pathlib
@@ -44,12 +44,13 @@ def test_installed_command_opens_grades_exports_and_builds(tmp_path, source):
     run("uv", "pip", "install", "--python", environment, source(tmp_path / "source"))
     command = environment / SCRIPTS.name / "regression-lab"
     paths = [p for p in os.environ["PATH"].split(os.pathsep) if Path(p) != SCRIPTS]
+    bare = {name: os.environ[name] for name in ("SYSTEMROOT", "USERPROFILE") if name in os.environ}
 
     def lab(*arguments):
-        return run(command, *arguments, cwd=tmp_path, env={"PATH": os.pathsep.join(paths)})
+        return run(command, *arguments, cwd=tmp_path, env={**bare, "PATH": os.pathsep.join(paths)})
 
     sheet = b"Student,ID,Section,Lesson 1 (5)\nAnn Lee,7,A,\n"
-    handin = Notebook(pattern=RIGHT["pattern"] + PRYING)
+    handin = Notebook(pattern=RIGHT["pattern"] + PRYING * HAS_SANDBOX)
     write_files(tmp_path, {"in/leeann_7_1_a.ipynb": handin, "canvas.csv": sheet})
     lab("grade", "in", "--out", "graded")
     lab("export", "graded", "canvas.csv")

@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import os
 import zipfile
 
 import pytest
@@ -343,6 +344,7 @@ def test_zip_that_unpacks_too_far_is_refused_from_its_index(tmp_path, intake):
         intake(tmp_path / "in.zip")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows lets few accounts make a link")
 def test_a_students_bad_zip_or_link_costs_only_that_student(tmp_path, intake):
     nested = zip_bytes({"a.ipynb": NEW})
     for _ in range(5):

@@ -64,10 +64,10 @@ def test_a_busy_machine_costs_no_marks():
     assert float(score_of(run, "past").outputs[0].text) > 2
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_a_process_killed_from_outside_is_flagged_for_another_try(how):
     victim = book(past="if True:\n    open('here', 'w').close()\n    import time; time.sleep(20)")
-    with meddling(lambda child: child.send_signal(how)):
+    with meddling(lambda child: child.send_signal(getattr(signal, how))):
         run = runs_of(LESSON, {"victim": victim})["victim"]
     assert (lost(run), run.interrupted) == ({"past"}, True)
     assert flagged(run).keys() == {"past"}

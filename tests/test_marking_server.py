@@ -15,7 +15,7 @@ from nbgrader.api import Gradebook
 from handins import Notebook, zipped
 from marking_page import marking, name_of, scores, table
 from regression_lab.marking.rubrics import first_rubric
-from support import COURSE, FIRST, LESSON_NAMES, SCRIPTS, run
+from support import COURSE, FIRST, LESSON_NAMES, SCRIPTS, for_this_system, run
 
 pytestmark = pytest.mark.xdist_group("marking")
 
@@ -26,7 +26,9 @@ def reviews(out):
 
 def test_only_its_own_page_on_this_computer_is_answered(out):
     with marking(out) as server:
-        listening = psutil.Process(server.process.pid).net_connections("tcp")
+        started = psutil.Process(server.process.pid)  # On Windows, the real Python is its child.
+        family = [started, *started.children(recursive=True)]
+        listening = [each for member in family for each in member.net_connections("tcp")]
         assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
         assert server.ask("overview")[0] == 200
         root = f"http://127.0.0.1:{server.port}"
@@ -84,7 +86,7 @@ def test_marks_given_during_a_run_stand_and_none_lands_on_a_replaced_answer(out,
         ]
         (replaced,) = (at for at, view in enumerate(views) if name_of(5) in view)
         with subprocess.Popen(
-            [SCRIPTS / "regression-lab", "grade", again, "--out", out]
+            [SCRIPTS / "regression-lab", *for_this_system("grade", again, "--out", out)]
         ) as grading:
             for place in set(range(20)) - {replaced}:
                 assert server.mark(question, place, points=2)[0] == 200

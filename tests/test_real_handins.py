@@ -9,7 +9,7 @@ import pytest
 
 from handins import FULL, POINTS, RIGHT, Graded, Notebook, write_files
 from regression_lab.notebook import markers
-from support import FIRST
+from support import FIRST, HAS_SANDBOX
 
 pytestmark = pytest.mark.xdist_group("real hand-ins")
 
@@ -291,6 +291,10 @@ def memory_exhausted(book):
     hoard = "hoard = []\ntry:\n    while True: hoard.append(np.empty(10**6))\nexcept: pass"
     answer(book, "mse_other", hoard)
     answer(book, "pattern", "pattern = bytearray(10**11)")
+
+
+if not HAS_SANDBOX:  # Elsewhere memory is polled, and this would take all that the machine has.
+    del CASES["memory_exhausted"]
 
 
 @case("outside its cell", status="awaiting_marks")

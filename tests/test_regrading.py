@@ -14,9 +14,10 @@ from nbgrader.api import Gradebook
 
 from handins import FULL, Graded, Notebook, rows, write_files
 from regression_lab.grading import digest
-from support import FIRST, ROOT, SCRIPTS, run
+from support import FIRST, ROOT, SCRIPTS, for_this_system, linux_only, run
 
 ESSAY = {"advice": "Use the trend model."}
+EXAMPLE = ROOT / "examples/submissions.zip"
 TICKETS = "data/daily_tickets.csv"
 SHEET = b"Student,ID,SIS Login ID,Lesson 1 (5)\nAnn Lee,7,ann,\n"
 
@@ -30,7 +31,7 @@ def mark(out, student, exercise, points, comment=None):
 
 
 def start(*arguments):
-    command = [SCRIPTS / "regression-lab", "grade", *arguments]
+    command = [SCRIPTS / "regression-lab", *for_this_system("grade", *arguments)]
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
@@ -136,6 +137,7 @@ def test_a_corrected_key_reaches_every_command_and_a_lost_course_stops_the_expor
     assert (found.outcome("ann"), "Ran 0" in found.printed) == (("graded", FULL + 2), True)
 
 
+@linux_only("a sandbox to turn off")
 def test_a_library_or_an_option_runs_it_again_and_lost_marks_are_flagged(tmp_path):
     libraries, out = tmp_path / "site-packages", tmp_path / "out"
     write_files(libraries, {"other.py": b""})
@@ -207,8 +209,9 @@ def test_a_mark_follows_its_file_to_its_owner_and_a_stale_page_gives_none(tmp_pa
     assert box_on_the_page() != stale
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows sends no Ctrl+C to one process")
 def test_an_early_interrupt_prints_no_traceback(tmp_path):
-    command = [SCRIPTS / "regression-lab", "grade", ROOT / "examples/submissions.zip", "--out", "o"]
+    command = [SCRIPTS / "regression-lab", *for_this_system("grade", EXAMPLE, "--out", "o")]
     for delay in (0.15, 0.3, 0.6, 1.2):
         process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, process_group=0)
         time.sleep(delay)

@@ -192,3 +192,30 @@ def test_system_without_fork_or_sandbox_stops_then_grades_alike(tmp_path, monkey
         cli.main(arguments)
     cli.main([*arguments, "--no-sandbox"])
     assert Graded(tmp_path / "out").lost("ann") == {"mse_other", "pattern"}
+
+
+NO_LANDLOCK = "import py_landlock; py_landlock.Landlock.apply = lambda self: None\n"
+NO_SECCOMP = "import pyseccomp; pyseccomp.SyscallFilter.load = lambda self: None\n"
+NO_FOLDER = "import py_landlock; py_landlock.Landlock.allow_read_write = lambda self, _: self\n"
+
+
+@pytest.mark.parametrize(
+    ("fault", "found"),
+    [
+        (NO_LANDLOCK, {"read a file", "write to a file"}),
+        (NO_SECCOMP, {"make a socket", "start a process"}),
+        (NO_FOLDER, {"use its own folder"}),
+    ],
+    ids=["no Landlock", "no seccomp", "too strict"],
+)
+def test_a_sandbox_that_fails_in_silence_stops_the_grading(tmp_path, monkeypatch, fault, found):
+    libraries = write_files(tmp_path / "site-packages", {"sitecustomize.py": fault.encode()})
+    monkeypatch.syspath_prepend(libraries)
+    handin = Notebook(pattern=f"open({str(tmp_path / 'ran')!r}, 'w')")
+    folder = write_files(tmp_path / "in", {"ann.ipynb": handin})
+    with pytest.raises(SystemExit, match="none was run") as refusal:
+        cli.main(["grade", str(folder), "--out", str(tmp_path / "out")])
+    named = "read a file|write to a file|make a socket|start a process|use its own folder"
+    assert set(re.findall(named, str(refusal.value))) == found
+    assert not (tmp_path / "ran").exists()
+    assert not (tmp_path / "out/grades.csv").exists()

@@ -14,8 +14,7 @@ from importers import (
     members,
     moodle_feedback,
 )
-from regression_lab.cli import main
-from support import COURSE, FIRST, ROOT
+from support import COURSE, FIRST, ROOT, main
 
 pytestmark = pytest.mark.xdist_group("sending")
 

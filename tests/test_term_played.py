@@ -19,8 +19,7 @@ from nbgrader.api import Gradebook
 
 from handins import rows
 from importers import canvas_after
-from regression_lab import cli
-from support import ROOT, run
+from support import ROOT, for_this_system, main, run
 from term_world import (
     CLASS,
     CODED,
@@ -72,11 +71,11 @@ class GradingFolder:
 
     def command(self, *arguments):
         print("$", *arguments)
-        cli.main(list(map(str, arguments)))
+        main(arguments)
         self.read_tables()
         # The lessons are exams, whose feedback would show no comment.
         for lesson in {lesson for _, lesson in self.counting} - self.released:
-            cli.main(["decide", str(self.out), "--release", lesson])
+            main(["decide", str(self.out), "--release", lesson])
             self.released.add(lesson)
         if self.has_roster:  # Until then, nothing says who an emailed file is from.
             self.check()
@@ -367,7 +366,7 @@ class Instructor:
     def start_and_kill(self, arguments):
         """The wait starts once the record is open, so that few kills are spent on imports."""
         seconds = 10 ** self.chance.uniform(-2.5, 0.3)
-        command = [sys.executable, "-m", "regression_lab", *map(str, arguments)]
+        command = [sys.executable, "-m", "regression_lab", *for_this_system(*arguments)]
         with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
             with suppress(psutil.Error):
                 watched = psutil.Process(process.pid)

@@ -44,7 +44,7 @@ class Outputs(io.TextIOBase):
     def add(self, output: Output) -> None:
         self.so_far().append(output)
 
-    def flush_figures(self, *_args: Any, **_options: Any) -> None:
+    def flush_figures(self) -> None:
         """Show and close the open figures, as a notebook does after each cell."""
         if not (plt := sys.modules.get("matplotlib.pyplot")):
             return

@@ -85,7 +85,7 @@ class Shell(InteractiveShell):
             setattr(checks, name, lambda *_args, **_options: None)
         style = checks.use_chart_style
         checks.use_chart_style = lambda: when_imported("matplotlib", lambda _: style())
-        when_imported("matplotlib.pyplot", lambda plt: setattr(plt, "show", outputs.flush_figures))
+        when_imported("matplotlib.pyplot", lambda plt: setattr(plt, "show", _show))
         shell._colab_calls, shell._compiled = [], {}
         shell._notice_chained_assignment()
         builtins.input = getpass.getpass = _no_keyboard
@@ -211,6 +211,11 @@ class Shell(InteractiveShell):
             warn(message, category, max(stacklevel, 1) + 1, *a, **k)
 
         warnings.warn = noticing
+
+
+def _show(*_args: Any, **_options: Any) -> None:
+    """Not a method, since pyplot sets an attribute on its `show` as it chooses a backend."""
+    outputs.flush_figures()
 
 
 def _no_keyboard(*_args: Any, **_options: Any) -> NoReturn:
