@@ -69,6 +69,7 @@ def test(arguments: "list[str]") -> None:
     install("dev")
     install_browser()
     install_node()
+    os.environ["PYTHONIOENCODING"] = "utf-8"  # Into a pipe, Windows would use its old code page.
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
