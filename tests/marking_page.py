@@ -3,10 +3,11 @@
 import base64
 import io
 import json
+import os
 import re
 import signal
 import subprocess
-import sys
+import time
 import urllib.error
 import urllib.request
 from contextlib import contextmanager
@@ -24,11 +25,8 @@ HOSTILE = (
     '<button data-key="f">x</button>'
     '<div id="answer" style="position:fixed;inset:0">cover</div> {{ 7 * 7 }}'
 )
-
-if sys.platform == "win32":  # It can send one process only Ctrl+Break, and only in its own group.
-    STOP, APART = signal.CTRL_BREAK_EVENT, {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-else:  # A test run in the background has Ctrl+C switched off, which children inherit.
-    STOP, APART = signal.SIGINT, {"preexec_fn": lambda: signal.signal(STOP, signal.SIG_DFL)}
+# A test run in the background has Ctrl+C switched off, which children inherit.
+WITH_CTRL_C = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
 
 
 def picture():
@@ -88,12 +86,20 @@ class Server:
         self.out, self._count = out, 0
         command = [SCRIPTS / "regression-lab", "mark", out, "--no-browser", *map(str, options)]
         command += [] if "--port" in options else ["--port", "0"]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **APART)
+        options = WITH_CTRL_C if os.name == "posix" else {}
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, encoding="utf-8", **options
+        )
         found = (re.search(r"http://\S+:(\d+)/\S+", line) for line in self.process.stdout)
         self.address, self.port = next(filter(None, found)).group(0, 1)
 
     def stop(self):
-        self.process.send_signal(STOP)
+        if os.name == "posix":
+            self.process.send_signal(signal.SIGINT)
+        else:  # Windows sends no Ctrl+C to one process, so wait for the tables instead.
+            while self.ask("overview")[1]["isBehind"]:
+                time.sleep(0.2)
+            self.process.kill()
         return self.process.communicate(timeout=120)[0]
 
     def ask(self, path, body=None, headers=()):

@@ -92,6 +92,13 @@ def test_scores_and_messages_are_the_same(folders, graded, table):
     assert len({row["score"] for row in wine}) > 1
 
 
+def test_an_endless_loop_costs_the_same(folders):
+    """Wine 8 does not tell another process's CPU time, so the limit that is named may differ."""
+    linux, wine = ([row["score"] for row in rows(f / "endless/exercises.csv")] for f in folders)
+    assert wine == linux
+    assert wine.count("0") == 2  # with the written answer, which is blank
+
+
 def test_every_lesson_was_graded(folders):
     graded = {row["lesson"] for row in rows(folders[1] / "lessons/grades.csv") if row["score"]}
     assert graded == set(LESSON_NAMES)

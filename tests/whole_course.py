@@ -9,7 +9,6 @@ from marking_page import marking
 from support import COURSE, ROOT, run
 
 UNRULY = {
-    "loop": "while True: pass",
     "exit": "import os; os._exit(0)",
     "memory": "import time; past = b'x' * 1_800_000_000; time.sleep(60)",
     "threads": "import threading, time\nfor n in range(80):\n"
@@ -31,11 +30,15 @@ def main():
     quizzes = {"solved.ipynb": solution.read_bytes(), "blank.ipynb": blank.read_bytes()}
     lab("grade", write_files(Path("quizzes"), quizzes), "--course", "quiz", "--out", "quiz graded")
 
-    files = {f"{name}.ipynb": Notebook(past=code) for name, code in UNRULY.items()}
+    files = {f"unruly/{name}.ipynb": Notebook(past=code) for name, code in UNRULY.items()}
     for lesson in COURSE.lessons[1:]:
         ((_, notebook),) = made_up_class(lesson, 1, seed=1)
-        files[f"ann/{lesson.name}.ipynb"] = json.dumps(notebook).encode()
-    lab("grade", write_files(Path("in"), files), "--out", "lessons", "--cell-seconds", "15")
+        files[f"{lesson.name}/ann.ipynb"] = json.dumps(notebook).encode()
+    downloads = sorted(write_files(Path("in"), files).iterdir())
+    lab("grade", *downloads, "--out", "lessons")
+
+    loop = write_files(Path("loop"), {"ann.ipynb": Notebook(past="while True: pass")})
+    lab("grade", loop, "--out", "endless", "--cell-seconds", "4")
 
     roster = ROOT / "examples/gradebook.csv"
     lab("grade", ROOT / "examples/submissions.zip", "--roster", roster, "--out", "class")
@@ -43,7 +46,6 @@ def main():
         question = server.question("advice")
         for place in range(len(question["piles"])):
             assert server.mark(question, place, points=2, comment="Très bien ✓")[0] == 200
-    assert server.process.returncode == 0
     lab("export", "class", roster, "--out", "filled.csv")
 
 

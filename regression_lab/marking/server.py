@@ -24,8 +24,7 @@ def serve(desk: Desk, publisher: Publisher, port: int | None, opens_browser: boo
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = create_server(create_app(desk, publisher, token), sockets=[listener])
     address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{token}/"
-    # Windows has no SIGTERM to catch, but it has Ctrl+Break.
-    signal.signal(getattr(signal, "SIGBREAK", signal.SIGTERM), signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         print(
             f"Mark at {address}\nEach change is saved at once. To stop, press Ctrl+C.", flush=True
