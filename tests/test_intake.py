@@ -65,17 +65,18 @@ def contents(handins):
 
 
 def test_plain_folders_and_files(download):
+    smith = "Smith, Jr" if os.name == "nt" else "Smith, Jr."  # There no name ends in a dot.
     files = {
-        "Smith, Jr./lesson.ipynb": NEW,
-        "Smith, Jr./submission_metadata.yml": b"[",
-        "Smith, Jr./data/daily_tickets.csv": b"date",
-        "Smith, Jr./.ipynb_checkpoints/lesson-checkpoint.ipynb": OLD,
+        f"{smith}/lesson.ipynb": NEW,
+        f"{smith}/submission_metadata.yml": b"[",
+        f"{smith}/data/daily_tickets.csv": b"date",
+        f"{smith}/.ipynb_checkpoints/lesson-checkpoint.ipynb": OLD,
         "李雷.ipynb": OLD,
         "bo.zip": zip_bytes({"work/a.ipynb": NEW, "work/b.ipynb": SECOND}),
         "cy.ipynb.txt": NEW,
         "roster.csv": b"name",
     }
-    assert contents(download(files)) == {"Smith, Jr.": NEW, "李雷": OLD, "bo": NEW, "cy": NEW}
+    assert contents(download(files)) == {smith: NEW, "李雷": OLD, "bo": NEW, "cy": NEW}
 
 
 def test_canvas(download):

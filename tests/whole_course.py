@@ -38,7 +38,7 @@ def main():
     lab("grade", *downloads, "--out", "lessons")
 
     loop = write_files(Path("loop"), {"ann.ipynb": Notebook(past="while True: pass")})
-    lab("grade", loop, "--out", "endless", "--cell-seconds", "4")
+    lab("grade", loop, "--out", "endless", "--cell-seconds", "3")
 
     roster = ROOT / "examples/gradebook.csv"
     lab("grade", ROOT / "examples/submissions.zip", "--roster", roster, "--out", "class")
