@@ -52,7 +52,7 @@ def install(extra: str) -> None:
 def install_browser() -> None:
     if shutil.which("chromium") or shutil.which("chromium-browser"):
         return
-    if Path("/etc/debian_version").exists() and os.geteuid() == 0:
+    if sys.platform == "linux" and Path("/etc/debian_version").exists() and os.geteuid() == 0:
         run("apt-get", "update", "-qq")
         run("apt-get", "install", "-y", "-qq", "chromium")
     else:
@@ -69,6 +69,7 @@ def test(arguments: "list[str]") -> None:
     install("dev")
     install_browser()
     install_node()
+    os.environ["PYTHONIOENCODING"] = "utf-8"  # Into a pipe, Windows would use its old code page.
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
