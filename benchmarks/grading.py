@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,10 +15,15 @@ from pathlib import Path
 import psutil
 
 from benchmarks.classes import made_up_class
+from benchmarks.otter import graded_by_otter
 from benchmarks.stock import NBGRADER, scores_in, set_up_course, submit
+from checks.kinds import Number
+from regression_lab.files import write_if_changed
 from regression_lab.model.assignment import Assignment
 from regression_lab.model.course import Course
+from regression_lab.model.options import CORES
 from regression_lab.notebook.document import notebook_text
+from regression_lab.paths import PACKAGE
 
 COMMAND = Path(sys.executable).with_name("regression-lab")
 HOMEWORK = "homework"
@@ -72,18 +78,52 @@ def stock(course: Path, lesson: Assignment, size: int, seed: int, processes: int
     return timed(*([*autograde, f"*[{share}]"] for share in shares), cwd=course).seconds / size
 
 
-def compare(scratch: Path, lesson: Assignment, size: int, sample: int, seed: int) -> float:
-    each = stock(scratch / "stock", lesson, sample, seed)
+def compare(scratch: Path, lesson: Assignment, options: argparse.Namespace) -> float:
+    size, sample, seed = options.size, options.sample, options.seed
+    peers = {
+        "nbgrader": (stock(scratch / "stock", lesson, sample, seed), scores_in(scratch / "stock"))
+    }
     hand_in(scratch / "ours", lesson, size, seed)
     seconds = ours(scratch / "ours").seconds
-    theirs, mine = scores_in(scratch / "stock"), scores_in(scratch / "ours/graded/nbgrader")
-    if len(theirs) != sample or any(mine[student] != theirs[student] for student in theirs):
-        sys.exit(f"The scores differ on {lesson.name}.")
-    print(
-        f"{lesson.name}: {size} hand-ins in {seconds:.1f} s; nbgrader {each:.2f} s each "
-        f"on {sample}; {each * size / seconds:.1f} times faster, with the same scores"
+    if options.otter:
+        peers["Otter"] = graded_by_otter(scratch / "otter", lesson, sample, seed)
+    mine, notices = scores_in(scratch / "ours/graded/nbgrader"), _notices(scratch / "ours")
+    print(f"{lesson.name}: {size} hand-ins in {seconds:.1f} s, {notices} worth a look")
+    for peer, (each, theirs) in peers.items():
+        if len(theirs) != sample or any(mine[student] != theirs[student] for student in theirs):
+            sys.exit(f"The scores of {peer} differ on {lesson.name}.")
+        print(f"  {peer}: {each:.2f} s each on {sample}; {each * size / seconds:.0f} times as long")
+    floor = [sys.executable, "-m", "benchmarks.floor", lesson.course.root, lesson.name, str(seed)]
+    quiet = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+    least = (
+        size * float(subprocess.check_output(floor, env=quiet, stderr=subprocess.DEVNULL)) / CORES
     )
+    print(f"  the students' own code: {least:.1f} s; we take {seconds / least:.1f} times that")
     return seconds
+
+
+def _notices(course: Path) -> int:
+    return (course / "graded/grades.csv").read_text("utf-8").count("Worth a look")
+
+
+def after_a_corrected_key(scratch: Path, lesson: Assignment, size: int, seed: int) -> None:
+    """In a copy of the course, the first number that is asked for turns out to be one more."""
+    root = scratch / "course"
+    for path in (lesson.source, lesson.solution, lesson.notebook, lesson.module, lesson.script):
+        write_if_changed(root / path.relative_to(lesson.course.root), path.read_bytes())
+    shutil.copytree(PACKAGE.parent / "data", root / "data")
+    copy = Course.find(root).lesson(lesson.name)
+    hand_in(scratch / "class", copy, size, seed)
+    first = ours(scratch / "class").seconds
+    name = next(n for n, each in copy.load().exercises.items() if isinstance(each.kind, Number))
+    correction = f'\nlesson.exercises["{name}"].reference = "answer + 1"\n'
+    write_if_changed(copy.module, copy.module.read_text("utf-8") + correction)
+    before = scores_in(scratch / "class/graded/nbgrader")
+    again = ours(scratch / "class").seconds
+    after = scores_in(scratch / "class/graded/nbgrader")
+    changed = sum(before[student] != after[student] for student in before)
+    share = f"{again / first:.2f} of the first run's {first:.1f} s"
+    print(f"  after a corrected key: {again:.1f} s, {share}; {changed} scores changed")
 
 
 def in_depth(scratch: Path, lesson: Assignment, options: argparse.Namespace, first: float) -> None:
@@ -94,8 +134,6 @@ def in_depth(scratch: Path, lesson: Assignment, options: argparse.Namespace, fir
     hand_in(scratch / "one", lesson, 1, seed)
     alone = stock(scratch / "stock one", lesson, 1, seed)
     print(f"one notebook: {ours(scratch / 'one').seconds:.1f} s; nbgrader {alone:.1f} s")
-    floor = [sys.executable, "-m", "benchmarks.floor", lesson.name, str(size), str(seed)]
-    subprocess.run(floor, check=True)
     hand_in(scratch / "large", lesson, 10 * size, seed + 1)
     large = ours(scratch / "large", watch_memory=True)
     print(
@@ -111,12 +149,16 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=20, help="how many nbgrader grades")
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--deep", action="store_true", help="also regrading, 1 and 2,000 hand-ins")
+    parser.add_argument("--otter", action="store_true", help="also Otter-Grader, on the sample")
+    parser.add_argument("--key", action="store_true", help="also judging again for a corrected key")
     options = parser.parse_args()
     os.environ["PATH"] = f"{COMMAND.parent}{os.pathsep}{os.environ['PATH']}"
     for name in options.lessons or [*Course.built_in().built_lessons, HOMEWORK]:
         with tempfile.TemporaryDirectory() as folder:
             lesson = lesson_named(name, Path(folder))
-            first = compare(Path(folder), lesson, options.size, options.sample, options.seed)
+            first = compare(Path(folder), lesson, options)
+            if options.key and not lesson.is_seeded:
+                after_a_corrected_key(Path(folder, "key"), lesson, options.size, options.seed)
             if options.deep:
                 in_depth(Path(folder), lesson, options, first)
 

@@ -58,6 +58,7 @@ class Exercise:
     rule: Callable[[Any], str | None] | None = None
     part_credit: Mapping[str, float] = field(default_factory=dict)
     line: int = field(default=0, init=False)  # where it is declared
+    tries_slips: bool = field(default=True, init=False)
     _observed: dict[Computation, Observation] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -224,7 +225,7 @@ class Exercise:
     @cached_property
     def _slips(self) -> list[tuple[str, Observation]]:
         with hushed():
-            return list(self._try_slips()) if self.reference is None else []
+            return list(self._try_slips()) if self.tries_slips and self.reference is None else []
 
     def _try_slips(self) -> Iterator[tuple[str, Observation]]:
         end = cpu_seconds() + SLIP_SECONDS

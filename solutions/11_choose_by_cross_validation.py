@@ -388,7 +388,7 @@ assert (np.diff(learning["55 columns"][1]) < 0).all() and (np.diff(learning["55 
 standard = StandardScaler().fit_transform(X)
 ridge_alphas, lasso_alphas = np.geomspace(0.1, 30000, 40), np.geomspace(70, 0.01, 60)
 ridge_path = pd.DataFrame([Ridge(alpha).fit(standard, y.to_numpy()).coef_ for alpha in ridge_alphas], ridge_alphas, X.columns)
-lasso_weights = lasso_path(standard, y - y.mean(), alphas=lasso_alphas, max_iter=20000, tol=1e-7)[1]
+lasso_weights = lasso_path(standard, y - y.mean(), alphas=lasso_alphas, max_iter=20000, tol=1e-7, random_state=0)[1]
 sparse_path = pd.DataFrame(lasso_weights.T, lasso_alphas, X.columns)
 
 fig, axes = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True, layout="constrained")

@@ -1,6 +1,7 @@
 """Watches a solution from inside its kernel. Sent there as text, so it imports nothing of ours."""
 
 import json
+import pickle
 import random
 import sys
 import types
@@ -67,7 +68,8 @@ def _digest(value: Any) -> object:
             return repr(value)
         if hasattr(value, "to_csv"):  # By content, since pandas fills caches as it is read.
             return value.to_csv(), repr(value.dtypes)
-        return joblib.hash(value)
+        # joblib hashes the masked arrays of a grid search differently each time.
+        return pickle.dumps(value) if hasattr(value, "cv_results_") else joblib.hash(value)
     except Exception:
         return object()  # Never equal, so what cannot be inspected counts as changed.
 

@@ -67,6 +67,7 @@ def _likely_id(plan: Plan) -> str:
 def _deal(lesson: Homework) -> Deal:
     """A student's process gets the tables and the hidden inputs, and none of the answers."""
     for variant in lesson.variants.values():
+        variant.exercise.tries_slips = False  # The search would be made anew for each student.
         _ = variant.exercise.expected  # A solution that raises on these numbers does so here.
     dealt = {name: (each.exercise.kind, each.posed.table) for name, each in lesson.variants.items()}
     return Deal(pickle.dumps(dealt))

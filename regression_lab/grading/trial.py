@@ -1,6 +1,6 @@
 """One run of a hand-in: as it was handed in, or with the lesson's variables kept from harm."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -13,6 +13,7 @@ from regression_lab.runner.messages import Code, Deal, Lend, Observe, Step
 from regression_lab.runner.supervise import Outcome
 
 RUNNABLE = (*CODE_ROLES, "check", "second look")
+LIBRARY_SETTINGS = {"set_config", "set_option", "options", "seterr", "setattr", "warnings"}
 
 
 class Undo(Enum):
@@ -29,11 +30,14 @@ class Trial:
     deal: Deal | None = None
     undo: Undo = Undo.NEVER
     until: Slot | None = None
+    left_out: Collection[Slot] = ()
+    drawing: Collection[Slot] = ()  # the answers whose charts are drawn, which is slow
 
     @cached_property
     def flow(self) -> Flow:
         slots = [slot for slot in self._in_order() if slot.role in RUNNABLE and not slot.skipped]
-        return Flow(slots[: slots.index(self.until) + 1] if self.until else slots, self.plan)
+        slots = slots[: slots.index(self.until) + 1] if self.until else slots
+        return Flow([slot for slot in slots if slot not in self.left_out], self.plan)
 
     @cached_property
     def outcomes(self) -> dict[Slot, Outcome]:
@@ -73,9 +77,23 @@ class Trial:
         if slot.role not in CODE_ROLES:
             return Observe(slot.name)
         if slot.is_lessons:
-            return Code(slot.source)
+            return Code(slot.source, may_reuse=self._leaves_libraries_alone)
         watched = sorted(self.flow.within_reach[slot] - self.flow.libraries)
-        return Code(slot.source, slot.role != "given", None if self.until else tuple(watched))
+        draws = slot in self.drawing or not (slot.role == "answer" or self.drawing)
+        is_shown = slot.role != "given"
+        return Code(slot.source, is_shown, None if self.until else tuple(watched), draws=draws)
+
+    @cached_property
+    def _leaves_libraries_alone(self) -> bool:
+        """Otherwise a lesson's cell may give another result from the same variables."""
+        flow = self.flow
+        return not any(
+            ANY in flow.reach[slot] | slot.names.binds
+            or not flow.libraries.isdisjoint(slot.names.sets_attribute_of)
+            or not LIBRARY_SETTINGS.isdisjoint(slot.words)
+            for slot in flow.slots
+            if slot.is_students
+        )
 
     def _loans(self) -> dict[Slot, Lend]:
         """By the slot that each comes before."""

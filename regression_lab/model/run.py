@@ -81,3 +81,4 @@ class Run:
     observations: dict[str, str] = field(default_factory=dict)  # as JSON, by exercise
     student: str | None = None  # in homework, the id that it was judged for
     has_typed_id: bool = True
+    trials: dict[str, str] = field(default_factory=dict)  # outcomes as JSON, by their steps' digest

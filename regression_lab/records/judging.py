@@ -2,7 +2,9 @@
 
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -35,7 +37,8 @@ def judge(term: Term, jobs: int, secrets: list[Path]) -> set[tuple[str, str]]:
     with tqdm(desc="Grading", total=total, unit="", disable=not total, mininterval=interval) as bar:
         for lesson, files in due.items():
             notebooks = ((file, record.blob(file)) for file in files)
-            for file, run in grade_notebooks(term.catalogue.lessons[lesson], notebooks, options):
+            assignment, earlier = term.catalogue.lessons[lesson], _earlier(term, lesson, files)
+            for file, run in grade_notebooks(assignment, notebooks, options, earlier):
                 done.append((file, lesson, run))
                 if time.monotonic() - kept > 1:
                     keep()
@@ -43,3 +46,9 @@ def judge(term: Term, jobs: int, secrets: list[Path]) -> set[tuple[str, str]]:
                 bar.update()
     keep()
     return {(file, lesson) for lesson, files in due.items() for file in files}
+
+
+def _earlier(term: Term, lesson: str, files: list[str]) -> dict[str, Callable[[], Run]]:
+    runs = term.record.runs()
+    same = (each for file in files for each in runs[file, lesson] if each.grader == term.grader)
+    return {each.file: partial(term.record.trials_of, each) for each in same if each.trials}

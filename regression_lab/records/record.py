@@ -64,6 +64,7 @@ class Judged:
     run: Run
     whole: str
     observations: dict[str, str] = field(default_factory=dict)  # blobs, by exercise
+    trials: str = ""  # a blob
 
 
 Entry = TypeVar("Entry")
@@ -210,9 +211,16 @@ class Record:
 
     def add_run(self, file: str, lesson: str, key: str, grader: str, run: Run) -> None:
         observations = {name: self.keep(seen) for name, seen in run.observations.items()}
-        whole = self.keep(json.encode(replace(run, observations={})))
-        brief = replace(run, scores=list(map(_in_brief, run.scores)), cells=[], observations={})
-        self.add(Judged(file, lesson, key, grader, brief, whole, observations))
+        trials = self.keep(json.encode(run.trials))
+        run = replace(run, observations={}, trials={})
+        brief = replace(run, scores=list(map(_in_brief, run.scores)), cells=[])
+        whole = self.keep(json.encode(run))
+        self.add(Judged(file, lesson, key, grader, brief, whole, observations, trials))
+
+    def trials_of(self, judged: Judged) -> Run:
+        """A run with only what its processes reported."""
+        seen = {name: self.blob(digest).decode() for name, digest in judged.observations.items()}
+        return Run(observations=seen, trials=json.decode(self.blob(judged.trials)))
 
     def whole_run(self, judged: Judged) -> Run:
         return json.decode(self.blob(judged.whole), type=Run)

@@ -22,6 +22,8 @@ class Code(Struct, tag=True, frozen=True):
     show: bool = False
     watched: tuple[str, ...] | None = None  # None: do not look
     statements: int | None = None  # stop after this many
+    draws: bool = True  # its charts, if it is shown
+    may_reuse: bool = False  # what it made while the process warmed up
 
 
 class Observe(Struct, tag=True, frozen=True):
@@ -89,6 +91,7 @@ class Report(Struct, tag=True, omit_defaults=True):
     withheld: Withheld | None = None
     skipped_command: bool = False
     changed_in_place: bool = False
+    left_undrawn: bool = False
     observation: str | None = None  # as JSON, which may hold NaN
     student: Short = ""  # what `student_id` held at that moment
 

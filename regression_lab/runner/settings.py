@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 MEMORY_BYTES = 2**30
 FILE_BYTES = 50 * 2**20
@@ -28,6 +28,11 @@ def library_folders() -> list[str]:
     return [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
 
 
+class Reach(NamedTuple):
+    reads: list[str]
+    binds: list[str]
+
+
 @dataclass
 class Settings:
     kinds: dict[str, Any]  # how to observe each answer
@@ -35,3 +40,5 @@ class Settings:
     warm_up: list[str]
     sandbox: bool
     secrets: list[Path] = field(default_factory=list)
+    rests_on_chance: bool = True  # Its given cells seed, or draw on, a global generator.
+    reusable: dict[str, Reach] = field(default_factory=dict)  # of the cells in `warm_up`

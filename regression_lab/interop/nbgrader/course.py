@@ -16,6 +16,7 @@ from regression_lab.interop.nbgrader.autograded import autograded_notebook
 from regression_lab.interop.nbgrader.exchange import Exchange
 from regression_lab.interop.nbgrader.gradebook import Gradebook
 from regression_lab.model.assignment import Assignment
+from regression_lab.notebook.document import read_notebook
 from regression_lab.records.folder import Folder
 from regression_lab.records.record import Judged, Record
 from regression_lab.records.standing import Standing
@@ -122,13 +123,23 @@ def _not_entered(folder: Folder, lessons: list[Assignment]) -> list[Assignment]:
         return lessons
     with Gradebook.opened(folder.gradebook) as book:
         points = book.points
-    return [
-        lesson
-        for lesson in lessons
-        if points[lesson.name] != lesson.points
-        or not (source := folder.course / "source" / lesson.name / lesson.solution.name).exists()
-        or source.read_bytes() != lesson.solution.read_bytes()
-    ]
+    stale = []
+    for lesson in lessons:
+        source = folder.course / "source" / lesson.name / lesson.solution.name
+        if points[lesson.name] != lesson.points or _graded_cells(source) != _graded_cells(
+            lesson.solution
+        ):
+            stale.append(lesson)
+        else:  # Only autograde would read the rest from the gradebook, and that is refused.
+            write_if_changed(source, lesson.solution.read_bytes())
+    return stale
+
+
+def _graded_cells(path: Path) -> list[object]:
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+        cells = read_notebook(path)["cells"]
+        return list(filter(None, (cell["metadata"].get("nbgrader") for cell in cells)))
+    return []
 
 
 def _spare(folder: Folder) -> Path:

@@ -18,10 +18,11 @@ class Outputs(io.TextIOBase):
 
     def __init__(self) -> None:
         self.pictures_left = PICTURES
+        self.draws = True
         self.begin(wanted=False)
 
     def begin(self, wanted: bool) -> None:
-        self.wanted = wanted
+        self.wanted, self.left_undrawn = wanted, False
         self._items: list[Output] = []
         self._printed: list[str] = []
         self._room = CHARACTERS_A_CELL + 1  # One more than is kept, so that the cut shows.
@@ -49,7 +50,8 @@ class Outputs(io.TextIOBase):
         if not (plt := sys.modules.get("matplotlib.pyplot")):
             return
         for number in plt.get_fignums():
-            if self.wanted and self.pictures_left > 0:
+            self.left_undrawn = self.wanted and not self.draws
+            if self.wanted and self.draws and self.pictures_left > 0:
                 self.pictures_left -= 1
                 figure, png = plt.figure(number), io.BytesIO()
                 with contextlib.suppress(Exception):  # A chart that fails to draw costs no marks.

@@ -20,13 +20,13 @@ from typing import BinaryIO, NoReturn
 
 import msgspec
 
-from regression_lab.runner.messages import Code, End, Job, Order, Poll
-from regression_lab.runner.settings import ON_DEMAND, Settings
+from regression_lab.runner.messages import Code, End, Job, Order, Poll, Report
+from regression_lab.runner.settings import ON_DEMAND, Reach, Settings
 from regression_lab.runner.worker.imports import load_for
+from regression_lab.runner.worker.reuse import results, states_of
 from regression_lab.runner.worker.session import Session, move_into
 from regression_lab.runner.worker.shell import Shell, outputs
 from regression_lab.runner.worker.tether import end_with
-from regression_lab.runner.worker.variables import fingerprint
 
 # What students commonly call, so that no child pays for a first import or a cold cache.
 COMMON_WORK = """
@@ -82,11 +82,11 @@ def _prepare_and_serve(orders: BinaryIO, control: socket.socket) -> None:
         importlib.import_module(module)  # while the grader prepares the settings
     shell = Shell.create()
     shell.stand_in_for_colab()
-    _warm_up(shell, [COMMON_WORK])
+    _warm_up(shell, [COMMON_WORK], {})
     settings: Settings = pickle.load(orders)
     confine = _confinement(settings)
     move_into(Path.cwd(), settings)
-    _warm_up(shell, settings.warm_up)
+    _warm_up(shell, settings.warm_up, settings.reusable)
     shell.begin_notebook()
     outputs.pictures_left += 1
     sys.modules["matplotlib"].rcdefaults()
@@ -95,14 +95,18 @@ def _prepare_and_serve(orders: BinaryIO, control: socket.socket) -> None:
     _serve(shell, settings, control, confine)
 
 
-def _warm_up(shell: Shell, sources: list[str]) -> None:
+def _warm_up(shell: Shell, sources: list[str], reusable: dict[str, Reach]) -> None:
     shell.begin_notebook()
     for source in sources:
-        shell.run(source, show=source is COMMON_WORK)
         with contextlib.suppress(SyntaxError):  # It has magics, and so needs IPython.
             shell.precompile(source, ast.parse(source).body)
-    for value in shell.user_ns.values():
-        fingerprint(value)
+        reach, shell.report = reusable.get(source), Report(0)
+        inputs = states_of(reach.reads if reach else (), shell.user_ns)
+        shell.run(source, show=source is COMMON_WORK)
+        if reach and shell.report == Report(0):
+            results.note(source, reach, inputs, shell.user_ns)
+    results.drop_changed()
+    states_of(shell.user_ns, shell.user_ns)
 
 
 def _confinement(settings: Settings) -> Callable[[Path], None]:

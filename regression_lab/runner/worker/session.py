@@ -34,8 +34,9 @@ from regression_lab.runner.messages import (
     Step,
 )
 from regression_lab.runner.settings import MEMORY_BYTES, Settings
+from regression_lab.runner.worker.reuse import results
 from regression_lab.runner.worker.shell import Shell, outputs
-from regression_lab.runner.worker.variables import Changes, Loan
+from regression_lab.runner.worker.variables import Changes, Loan, files_as_they_are
 
 HEADROOM_BYTES = 100 * 2**20
 
@@ -54,7 +55,9 @@ class Session:
     def __init__(self, shell: Shell, settings: Settings, replies: BinaryIO) -> None:
         self._shell, self._settings, self._replies = shell, settings, replies
         self._folder = Path.cwd()
-        self._changes = Changes([f"data/{name}" for name in settings.data])
+        self._files = [f"data/{name}" for name in settings.data]
+        self._changes = Changes(self._files, settings.rests_on_chance)
+        self._files_at_first = files_as_they_are(self._files)
         self._statements_begun = 0
         self._most_statements: int | None = None
         self._loan: Loan | None = None
@@ -95,9 +98,17 @@ class Session:
             self._changes.forget()
         else:
             self._changes.watch(self._shell.user_ns, step.watched)
+        if self._may_reuse(step) and results.apply(step.source, self._shell.user_ns):
+            return
+        outputs.draws = step.draws
         self._shell.run(step.source, step.show)
-        report.outputs = outputs.so_far()
+        report.outputs, report.left_undrawn = outputs.so_far(), outputs.left_undrawn
         report.changed_in_place = step.watched is not None and self._changes.found()
+
+    def _may_reuse(self, step: Code) -> bool:
+        """Not once the data files have changed, or the folder, since the cell may read them."""
+        is_whole = step.may_reuse and step.statements is None
+        return is_whole and files_as_they_are(self._files) == self._files_at_first
 
     def _observe(self, name: str) -> str:
         if name not in self._shell.user_ns:
@@ -140,6 +151,7 @@ class Session:
             self._loan.take_back()
             with contextlib.suppress(OSError):  # The lesson's cell that needs the file will tell.
                 move_into(self._folder, self._settings)
+                self._files_at_first = files_as_they_are(self._files)
         self._loan = None if names is None else Loan(self._shell.user_ns, names)
 
     def _begin_statement(self) -> bool:

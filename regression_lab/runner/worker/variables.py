@@ -35,8 +35,8 @@ when_imported("matplotlib.artist", lambda module: _not_data.append(module.Artist
 class Changes:
     """Finds what a cell changed in place. Its state after one cell is that before the next."""
 
-    def __init__(self, files: list[str]) -> None:
-        self._files = files
+    def __init__(self, files: list[str], minds_chance: bool) -> None:
+        self._files, self._minds_chance = files, minds_chance
         self._surroundings: object = None
         # The objects are held, since rebinding a name leaves the lesson's own object as it was.
         self._known: dict[int, tuple[object, object]] = {}
@@ -47,7 +47,7 @@ class Changes:
         self._known.clear()
 
     def watch(self, variables: dict[str, Any], names: Iterable[str]) -> None:
-        self._surroundings = self._surroundings or _surroundings(self._files)
+        self._surroundings = self._surroundings or self._around()
         values = {id(value): value for value in map(variables.get, names)}
         self._known |= {
             at: (v, fingerprint(v)) for at, v in values.items() if at not in self._known
@@ -55,25 +55,29 @@ class Changes:
         self._watched = [self._known[at] for at in values]
 
     def found(self) -> bool:
-        is_same = self._surroundings == _surroundings(self._files) and all(
+        is_same = self._surroundings == self._around() and all(
             fingerprint(value) == before for value, before in self._watched
         )
         if not is_same:
             self.forget()
         return not is_same
 
+    def _around(self) -> object:
+        """What the lesson's cells rely on besides variables: their data files, and chance."""
+        return files_as_they_are(self._files), self._minds_chance and _chance()
 
-def _surroundings(files: list[str]) -> object:
-    """What the lesson's cells rely on besides variables: their data files, and chance.
 
-    The paths are relative, so a change of folder shows too.
-    """
-    try:
-        found = [(each.st_ino, each.st_size, each.st_mtime_ns) for each in map(os.stat, files)]
-    except OSError:
-        found = []
+def _chance() -> object:
     _, key, *position = np.random.get_state()
-    return found, np.asarray(key).tobytes(), position, random.getstate()
+    return np.asarray(key).tobytes(), position, random.getstate()
+
+
+def files_as_they_are(files: list[str]) -> object:
+    """The paths are relative, so a change of folder shows too."""
+    try:
+        return [(each.st_ino, each.st_size, each.st_mtime_ns) for each in map(os.stat, files)]
+    except OSError:
+        return None
 
 
 class Loan:
