@@ -93,7 +93,14 @@ def compare(scratch: Path, lesson: Assignment, options: argparse.Namespace) -> f
         if len(theirs) != sample or any(mine[student] != theirs[student] for student in theirs):
             sys.exit(f"The scores of {peer} differ on {lesson.name}.")
         print(f"  {peer}: {each:.2f} s each on {sample}; {each * size / seconds:.0f} times as long")
-    floor = [sys.executable, "-m", "benchmarks.floor", lesson.course.root, lesson.name, str(seed)]
+    floor = [
+        sys.executable,
+        "-m",
+        "benchmarks.floor",
+        str(lesson.course.root),
+        lesson.name,
+        str(seed),
+    ]
     quiet = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "agg"}
     least = (
         size * float(subprocess.check_output(floor, env=quiet, stderr=subprocess.DEVNULL)) / CORES
