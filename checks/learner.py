@@ -211,7 +211,7 @@ def verdict_on(exercise: Exercise, answer: object) -> Verdict:
     return verdict
 
 
-def show_verdict(lesson: Lesson, exercise: Exercise, verdict: Verdict) -> None:
+def show_verdict(lesson: Lesson, exercise: Exercise, verdict: Verdict, title: str = "") -> None:
     name, text, kind = exercise.name, verdict.message, exercise.kind
     code, folded = {"": verdict.detail}, {}
     if isinstance(kind, Function) and (calls := kind.last_calls):
@@ -227,7 +227,7 @@ def show_verdict(lesson: Lesson, exercise: Exercise, verdict: Verdict) -> None:
         text += f"\nThis earns {verdict.credit * exercise.points:g} of {exercise.points:g} points."
     if verdict.state in ("wrong", "blank") and exercise.hints:
         text += f"\nStuck? Run `{lesson.call('hint', name)}` in a new cell."
-    title = f"{TITLES[verdict.state]}: {name}"
+    title = title or f"{TITLES[verdict.state]}: {name}"
     show(verdict.state, title, text, code, folded, {"exercise": name, "state": verdict.state})
 
 

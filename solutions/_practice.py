@@ -66,7 +66,7 @@ check()
 # %% [markdown]
 # ## How ready are you?
 #
-# A test gives you one try and no hints. So this chart counts a question as right only if your first try was right, with no hint before it. A typing error is not a try.
+# A test gives you one try and no hints. So this chart counts a question as right only if your first try was right, with no hint before it. A typing error is not a try. In a mock, a question that you saw and left is a miss.
 #
 # It uses your last 8 questions in each topic, from the last 45 days. A topic is ready when you have answered at least 4 of them, and three in four were right. So few questions give only a rough guide.
 

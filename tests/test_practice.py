@@ -106,21 +106,44 @@ def test_a_closing_set_has_five_and_brings_a_skipped_one_back(tmp_path):
 def test_a_mock_gives_nothing_away_until_it_ends_even_over_a_restart(tmp_path):
     opening = "mock(minutes=30, questions=3, topics=['errors'])"
     before = session(
-        tmp_path, *answering(opening, [True, False]), "hint()", "solution()", "readiness()"
+        tmp_path,
+        *answering(opening, [True, False]),
+        "hint()",
+        "solution()",
+        "readiness()",
+        "draw()",
     )
     assert before[0].startswith("Question 1 of 3, with 30 min left")
     assert before[2] == before[5]
     assert before[2].startswith("Answer recorded")
     assert before[6] == before[7]
     assert "You have answered no question" in before[8]
-    *last, score, again, ready = session(
-        tmp_path, *answering(opening, [True]), opening, "review()", "readiness()"
+    assert before[9].startswith("A mock is running")
+    _, changed, *last, score, again, ready = session(
+        tmp_path,
+        "answer = peek(False)  # anew",
+        "check()",
+        *answering(opening, [True]),
+        opening,
+        "review()",
+        "readiness()",
     )
+    assert changed.startswith("Answer recorded")
     assert last[0].startswith("Question 3 of 3")
     assert score.startswith("Your score: 2 of 3")
     assert score.count("A solution") == 1
     assert again == score
     assert "errors, 2 of 3" in ready
+
+
+def test_run_all_counts_no_answer_that_was_left_in_its_cell(tmp_path):
+    parts = ["draw(3)", "close_lesson(2)"]
+    cells = [cell for part in parts for cell in answering(part, [False])]
+    session(tmp_path, *cells)
+    before = [each for each in History(tmp_path).events if each.what == "tried"]
+    shown = session(tmp_path, *cells)
+    assert [text[:11] for text in shown[2::3]] == ["Not counted"] * 2
+    assert [each for each in History(tmp_path).events if each.what == "tried"] == before
 
 
 def test_an_answer_after_the_time_does_not_count(tmp_path):

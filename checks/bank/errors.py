@@ -54,11 +54,11 @@ def size_of_misses(q: Draw) -> None:
 @topic.question("Mend the error measure", lesson=3)
 def mended_rmse(q: Draw) -> None:
     s = q.story()
-    bugs = {
-        "np.sqrt(residuals**2).mean()": "The root came before the mean, so it undid each square.",
-        "np.sqrt(residuals.mean() ** 2)": "The mean came before the squares, so misses cancelled.",
-        "np.sqrt((residuals**2).sum()) / len(actual)": "The division belongs inside the root.",
-    }
+    bugs = [
+        "np.sqrt(residuals**2).mean()",
+        "np.sqrt(residuals.mean() ** 2)",
+        "np.sqrt((residuals**2).sum()) / len(actual)",
+    ]
     bug = q.pick(bugs)
     opening = "def mended_rmse(actual, predicted):\n    residuals = actual - predicted\n    return "
     q.ask(
@@ -66,6 +66,12 @@ def mended_rmse(q: Draw) -> None:
         "two numpy arrays. It runs, but its results are too small.",
         code=opening + bug,
     )
+    explanations = [
+        ("root before the mean", "A root that comes before the mean only undoes each square."),
+        ("mean before the squares", "A mean that comes before the squares lets misses cancel."),
+        ("divided after the root", "The division by the number of rows belongs inside the root."),
+    ]
+    causes = dict(zip(bugs, explanations, strict=True))
     actual = q.uniform(s.y.low, s.y.high, 12)
     q.answer(
         Function(
@@ -84,10 +90,11 @@ def mended_rmse(q: Draw) -> None:
         ],
         mistakes=[
             Mistake("square root missing", "answer**2", "This is the MSE. Take its root last."),
+            *(Mistake(name, way, said) for way, (name, said) in causes.items() if way != bug),
             SUM_NOT_MEAN,
             MEDIAN_NOT_MEAN,
         ],
-        takeaway=f"{bugs[bug]} Square, then average, then take the root.",
+        takeaway=f"{causes[bug][1]} Square, then average, then take the root.",
     )
 
 
@@ -216,7 +223,9 @@ def lead_over_constant(q: Draw) -> None:
         f"lowest {measure} on the rows that it may fairly learn from.\nWrite a function that gets "
         f"three numpy arrays: the {s.y.words} in the training rows, the same in the test rows, and "
         f"a model's predictions for the test rows. It returns the baseline's test {measure} minus "
-        "the model's, unrounded. You may assume an odd number of training rows.",
+        "the model's, unrounded."
+        + " You may assume an odd number of training rows."
+        * (measure == "MAE"),
     )
     cases = {}
     for words, spread in {"a close model": 1, "a poor model": 9}.items():

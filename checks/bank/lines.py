@@ -470,6 +470,11 @@ def mended_line_fit(q: Draw) -> None:
         "ones": ("np.zeros", "np.ones", "The intercept's column held zeros, where it needs ones."),
         "swap": ("intercept, slope", "slope, intercept", "`np.polyfit` gives the slope first."),
     }[bug]
+    swapped = Mistake(
+        "slope and intercept swapped",
+        "np.polyfit(x, y, 1) @ [1, new_x]",
+        "The intercept is multiplied by `new_x`, and the slope is added. Mind their order.",
+    )
     cases = {}
     for size in (12, 5):
         *x, new_x = q.uniform(s.x.low, s.x.high, size + 1)
@@ -495,6 +500,7 @@ def mended_line_fit(q: Draw) -> None:
                 "np.polyval(np.polyfit(y, x, 1), new_x)",
                 "This line predicts `x` from `y`. The feature goes first, and the target second.",
             ),
+            *[swapped] * (bug not in ("order", "swap")),
             Mistake(
                 "only the new row centred",
                 "np.polyval(np.polyfit(x, y, 1), new_x - x.mean())",
@@ -521,7 +527,7 @@ def loss_map_reading(q: Draw) -> None:
     tilts = reach * np.sin(2 * np.pi * turns) / x.std()
     lifts = reach * np.cos(2 * np.pi * turns) - tilts * x.mean()
     lines = [[float(f"{n:.4g}") for n in best.weights + by] for by in np.c_[lifts, tilts]]
-    spots = dict(zip(q.shuffled("PQRS"), lines, strict=True))
+    spots = dict(zip(q.shuffled("1234"), lines, strict=True))
     q.require(np.abs(lines).min() > 0.01)
 
     def chart(ax: Any) -> None:
@@ -559,7 +565,7 @@ def loss_map_reading(q: Draw) -> None:
     q.choice(
         f"spot {next(iter(spots))}",
         {
-            f"spot {name}": f"{name} is {place}. Its MSE is {np.mean((y - a - b * x) ** 2):,.1f}."
+            f"spot {name}": f"It is {place}. Its MSE is {np.mean((y - a - b * x) ** 2):,.1f}."
             for (name, (a, b)), place in zip(spots.items(), places, strict=True)
         },
         hints=[

@@ -3,6 +3,7 @@
 import difflib
 import importlib
 import itertools
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
@@ -56,7 +57,7 @@ def topic_named(name: str) -> Topic:
 def entries_in(wanted: Iterable[object] = NAMES) -> list[Entry]:
     """`wanted` has the names of topics, or the numbers of lessons."""
     everything = [entry for name in NAMES for entry in topic_named(name).entries]
-    words = {str(each).strip().lower().lstrip("0") for each in wanted}
+    words = {re.sub(r"^0+(?=\d)", "", str(each).strip().lower()) for each in wanted}
     lessons = {str(entry.lesson) for entry in everything}
     for word in sorted(words - {*NAMES, *lessons}):
         nearest = difflib.get_close_matches(word, NAMES, n=1)

@@ -329,7 +329,7 @@ def best_column_rmse(q: Draw) -> None:
         "its scores too good. Mend both, and leave the result unrounded.",
         code=template.format(choice, line),
     )
-    others, cases = "[others]", {}
+    others, leaks, cases = "[others]", ("", "[held]"), {}
     for words, size, k in [("3 folds", 24, 3), ("4 folds", 22, 4)]:
         target = np.resize([1.0, -1.0], size) * q.uniform(0.5, 1.5, size)
         features = target[:, None] * [1, -1, 0] + q.normal(size * 3).reshape(-1, 3) * [0.4, 0.02, 1]
@@ -347,13 +347,13 @@ def best_column_rmse(q: Draw) -> None:
         mistakes=[
             Mistake(
                 "leak in the choice",
-                {f"{others}, target{others})": f"{choice}, target{choice})"},
+                [{f"{others}, target{others})": f"{rows}, target{rows})"} for rows in leaks],
                 "The line is fitted fairly now, but the held-out fold still helps to pick the "
                 "feature. Measure the correlations on the other rows alone.",
             ),
             Mistake(
                 "leak in the fit",
-                {f"{others}, target{others}, 1": f"{line}, target{line}, 1"},
+                [{f"{others}, target{others}, 1": f"{rows}, target{rows}, 1"} for rows in leaks],
                 "The feature is picked fairly now, but the line still learns from the held-out "
                 "fold. Fit it on the other rows alone.",
             ),

@@ -23,7 +23,7 @@ class Function(Kind):
     With no cases, as in some exams, it can only ask for `arguments` arguments.
     """
 
-    noun = "a function: pass its name, with no `()` after it"
+    noun = "a function itself, not what a call of it returns"
 
     def __init__(
         self,

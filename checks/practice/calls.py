@@ -45,7 +45,9 @@ def start(titles: Mapping[str, str]) -> None:
     use_chart_style()
     picture(lambda axes: axes.scatter([0], [0]))
     entries_in()
-    _desks[:] = _desks or [Desk(sys._getframe(1).f_globals, titles)]
+    if not _desks:
+        _desks.append(Desk(sys._getframe(1).f_globals, titles))
+        _desks[0].resume()
     learner.follow(lambda: _desks[0].lesson, [ANSWER])
 
 
@@ -61,6 +63,8 @@ def topics() -> None:
 
 def draw(topic: object = None) -> None:
     """Show a new question on a topic or a lesson. With neither, on your weakest topic."""
+    if _is_sitting_a_mock():
+        return
     desk, is_chosen = _desks[0], topic not in (None, ...)
     if entries := _entries(topic if is_chosen else weakest(standings_in(desk.history)).topic):
         last_seen = {each.question: each.at for each in desk.history.events}
@@ -72,7 +76,7 @@ def close_lesson(lesson: object) -> None:
     """Show the next of five questions on a lesson and, after the last, how you did."""
     if not isinstance(lesson, Integral):
         show("blank", "Which lesson?", "Give its number, as in `close_lesson(3)`.")
-    elif entries := _entries(lesson):
+    elif not _is_sitting_a_mock() and (entries := _entries(lesson)):
         number = int(lesson)
         begun = [each for each in _open_sittings() if each.begun.lesson == number]
         _go_on(begun[-1] if begun else _begin(entries, SET_SIZE, lesson=number))
@@ -80,28 +84,37 @@ def close_lesson(lesson: object) -> None:
 
 def mock(minutes: object, questions: object = 10, topics: object = NAMES) -> None:
     """Start a timed mock, or show its next question. After the last, score and review it."""
-    if sitting := _running_mock():
+    sitting, wish = _running_mock(), repr((minutes, questions, topics))
+    if sitting and (sitting.results or sitting.begun.source == wish):
+        if sitting.begun.source != wish:
+            show("note", "This is the mock that you began", "To sit another, run `finish()` first.")
         _go_on(sitting)
     elif not (isinstance(minutes, Real) and 0 < float(minutes) <= MOST_MINUTES):
         advice = f"Give up to {MOST_MINUTES} minutes, as in `mock(minutes=40)`, to start the clock."
         show("blank", "How long?", advice)
     elif entries := _entries(topics):
         if isinstance(questions, Integral) and 0 < int(questions) <= len(entries):
-            _go_on(_begin(entries, int(questions), minutes=float(minutes)))
+            _go_on(_begin(entries, int(questions), minutes=float(minutes), source=wish))
         else:
             show("wrong", "How many questions?", f"These topics allow from 1 to {len(entries)}.")
 
 
 def finish() -> None:
     """End a mock early, and score it."""
-    if sitting := _running_mock():
+    if (sitting := _running_mock()) and sitting.results:
         _end(sitting)
+    elif sitting:
+        _desks[0].history.add(Event("ended", sitting=sitting.id))
+        _desks[0].clear()
+        show("note", "Mock ended", "You answered nothing, so it does not count.")
     else:
         show("note", "No mock is running", "`review()` shows the last one.")
 
 
 def review() -> None:
     """Show the score and the review of your last mock."""
+    if _is_sitting_a_mock():
+        return
     mocks = [each for each in sittings_in(_desks[0].history) if each.is_mock and each.is_ended]
     if answered := [each for each in mocks if each.results]:
         show_review(answered[-1], _desks[0].titles)
@@ -174,21 +187,30 @@ def _open_sittings() -> list[Sitting]:
 
 def _running_mock() -> Sitting | None:
     """One that ran out with no answer was started by accident, as by Run All."""
-    mocks = (each for each in reversed(_open_sittings()) if each.is_mock)
-    return next((each for each in mocks if each.results or not each.is_overdue), None)
+    mocks = [each for each in sittings_in(_desks[0].history) if each.is_mock][-1:]
+    return next((m for m in mocks if not m.is_ended and (m.results or not m.is_overdue)), None)
 
 
-def _begin(entries: list[Entry], count: int, lesson: int = 0, minutes: float = 0) -> Sitting:
+def _is_sitting_a_mock() -> bool:
+    """Other questions would give its answers away."""
+    sitting = _running_mock()
+    if is_sitting := bool(sitting and sitting.results and not sitting.is_overdue):
+        show("note", "A mock is running", "Go on with its cell, or end it with `finish()`.")
+    return is_sitting
+
+
+def _begin(entries: list[Entry], count: int, **facts: Any) -> Sitting:
     history, seed = _desks[0].history, new_seed()
     plan = " ".join(entry.name for entry in spread(entries, count, Chance(seed)))
-    history.add(begun := Event("begun", sitting=seed, plan=plan, lesson=lesson, minutes=minutes))
+    history.add(begun := Event("begun", sitting=seed, plan=plan, **facts))
     return Sitting(begun, history)
 
 
 def _go_on(sitting: Sitting) -> None:
     desk = _desks[0]
     is_same = desk.sitting and desk.sitting.id == sitting.id
-    if sitting.is_overdue or not (entry := sitting.next_after(desk.entry if is_same else None)):
+    entry = sitting.next_after(desk.entry if is_same else None, may_stay=not desk.is_shown)
+    if sitting.is_overdue or not entry:
         _end(sitting)
         return
     heading = f"Question {sitting.entries.index(entry) + 1} of {len(sitting.entries)}"

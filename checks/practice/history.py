@@ -21,7 +21,7 @@ class Event:
     seed: str = ""
     sitting: str = ""
     is_right: bool = False
-    source: str = ""
+    source: str = ""  # an answer's cell, or the arguments of a mock
     message: str = ""
     plan: str = ""  # a sitting's questions, with spaces between
     lesson: int = 0  # that a set closes

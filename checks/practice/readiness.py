@@ -58,7 +58,7 @@ def standings_in(history: History) -> list[Standing]:
     done = (each for each in history.events if each.what in ("tried", "helped"))
     firsts = list({(e.question, e.seed): e for e in reversed(list(done)) if not e.sitting}.values())
     for sitting in sittings_in(history):
-        firsts += sitting.results.values() if sitting.is_ended or not sitting.is_mock else ()
+        firsts += sitting.counted
     bank, since = entries_by_name(), time.time() - RECENT_DAYS * 24 * 3600
     recent = sorted((e for e in firsts if e.at > since and e.question in bank), key=lambda e: e.at)
     by_topic = {name: [e for e in recent if bank[e.question].topic == name] for name in NAMES}

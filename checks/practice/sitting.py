@@ -50,9 +50,17 @@ class Sitting:
         done = [each for each in self.events if each.what in ("tried", "helped")]
         return {each.question: each for each in (done if self.is_mock else reversed(done))}
 
-    def next_after(self, last: Entry | None) -> Entry | None:
+    @property
+    def counted(self) -> list[Event]:
+        """For readiness. In a mock that was really sat, a question seen and left is a miss."""
+        if not self.is_mock:
+            return list(self.results.values())
+        seen = {each.question: each for each in self.events if each.what == "drawn"}
+        return list((seen | self.results).values()) if self.is_ended and self.results else []
+
+    def next_after(self, last: Entry | None, may_stay: bool) -> Entry | None:
         """One that was skipped comes round again."""
-        start = self.entries.index(last) + 1 if last in self.entries else 0
+        start = self.entries.index(last) + (not may_stay) if last in self.entries else 0
         answered = {each.question for each in self.events if each.what == "tried" or each.message}
         waiting = (*self.entries[start:], *self.entries[:start])
         return next((each for each in waiting if each.name not in answered), None)

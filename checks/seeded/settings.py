@@ -34,7 +34,7 @@ class Measure:
         return f"{self.words[0].upper()}{self.words[1:]} ({self.unit})"
 
     def amount(self, value: float) -> str:
-        return f"{value:g} {self.one if value == 1 else self.unit}".replace("-", "−")
+        return f"{value:g} ".replace("-", "−") + (self.one if value == 1 else self.unit)
 
     def rounded(self, values: Any) -> Any:
         """As it would be written down. Whole numbers come as integers."""
@@ -134,10 +134,10 @@ SETTINGS = (
     Setting(
         *("tree", "trees", "A forester wants to predict the height of a tree without climbing it."),
         [
-            Measure("trunk_cm", "trunk width", "centimetre", 15, 60, 1),
-            Measure("trunk_in", "trunk width", "inch", 6, 24, 1, "inches"),
+            Measure("trunk", "trunk width", "inch", 6, 24, 1, "inches"),
+            Measure("girth", "trunk girth", "inch", 19, 75, 0, "inches"),
         ],
-        Measure("gap", "gap to the next tree", "metre", 2, 9, 1),
+        Measure("gap", "gap to the next tree", "yard", 2, 9, 1),
         [Measure("height", "height", "foot", 30, 115, 1, "feet")],
         *((1, -1), "species", ("Beech", "Larch", "Spruce")),
     ),

@@ -34,7 +34,7 @@ def show_question(
         )
     if posed.options:
         pieces += [_paragraph(words, f"{letter}. ") for letter, words in posed.options.items()]
-        how = 'every right letter, as in `"a, d"`' if posed.pick_all else "one letter"
+        how = "every right letter" if posed.pick_all else "one letter"
         pieces += [_paragraph(f"Answer in quotes, with {how}.")] * is_open
     markup, words = zip(_paragraph("", title), *pieces, strict=True)
     page = f'<div style="line-height: 1.5; max-width: 58em">{"".join(markup)}</div>'

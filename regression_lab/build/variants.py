@@ -11,6 +11,7 @@ from regression_lab.build.proving import faults_of
 # What an f-string leaves when a value was not what its author had in mind.
 BLEMISH = re.compile(
     r"\b(?:nan|inf)\b|\d\.\d{7}|\de[-+]\d|np\.\w+64\(|[-−]0(?:\.0+)?(?![.\d])|[-+−] [-−]\d|\S  +\S"
+    r"|[a-z]{2}−[a-z]"
 )
 
 
