@@ -1,6 +1,6 @@
 """Windows Python, under Wine, gives the scores that Linux gives.
 
-It takes a quarter of an hour, so it runs only when asked: WINE_TESTS=1 pytest tests/test_windows.py
+It takes many minutes, so it runs only when asked: WINE_TESTS=1 pytest tests/test_windows.py
 It needs wine and micromamba, and keeps what it installs in .cache/windows.
 """
 

@@ -8,6 +8,7 @@ from handins import Notebook, write_files
 from marking_page import marking
 from support import COURSE, ROOT, run
 
+ROSTER = ROOT / "examples/gradebook.csv"
 UNRULY = {
     "exit": "import os; os._exit(0)",
     "memory": "import time; past = b'x' * 1_800_000_000; time.sleep(60)",
@@ -21,7 +22,7 @@ def lab(*arguments):
     print(run("regression-lab", *arguments), flush=True)
 
 
-def main():
+def build_and_grade():
     lab("build", "--check")
     lab("new", "quiz")
     lab("build", "--course", "quiz")
@@ -40,14 +41,19 @@ def main():
     loop = write_files(Path("loop"), {"ann.ipynb": Notebook(past="while True: pass")})
     lab("grade", loop, "--out", "endless", "--cell-seconds", "3")
 
-    roster = ROOT / "examples/gradebook.csv"
-    lab("grade", ROOT / "examples/submissions.zip", "--roster", roster, "--out", "class")
+    lab("grade", ROOT / "examples/submissions.zip", "--roster", ROSTER, "--out", "class")
+
+
+def mark_and_export():
     with marking(Path("class"), "--name", "Zoë") as server:
         question = server.question("advice")
         for place in range(len(question["piles"])):
-            assert server.mark(question, place, points=2, comment="Très bien ✓")[0] == 200
-    lab("export", "class", roster, "--out", "filled.csv")
+            assert server.mark(question, place, points=2)[0] == 200
+        first = {"exercise": "advice", "members": question["piles"][0]["members"]}
+        assert server.change("comment", text="Très bien ✓", **first)[0] == 200
+    lab("export", "class", ROSTER, "--out", "filled.csv")
 
 
 if __name__ == "__main__":
-    main()
+    build_and_grade()
+    mark_and_export()
