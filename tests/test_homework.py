@@ -4,11 +4,13 @@ import json
 import re
 import shutil
 
+import numpy as np
 import pytest
 
 from benchmarks.classes import answered, own_answers
 from benchmarks.stock import scores_in, set_up_course, submit
 from checks.bank.topic import entries_in
+from checks.kinds import Number
 from checks.seeded.homework import normalised
 from checks.seeded.variant import variant_of
 from handins import Graded, write_files
@@ -16,6 +18,8 @@ from regression_lab.build.excerpts import posing_half
 from regression_lab.build.execution import execute, verdicts
 from regression_lab.build.homework import homework_sources
 from regression_lab.build.packing import unpack
+from regression_lab.build.variants import faults_over
+from regression_lab.errors import LabError
 from regression_lab.model.assignment import Assignment
 from regression_lab.model.course import Course
 from regression_lab.notebook import markers
@@ -162,6 +166,9 @@ def test_an_id_is_found_however_it_is_given_and_a_doubtful_one_is_flagged(week, 
     changing = handin(week, "ann1")
     changing["cells"].insert(-2, code("student_id = 'bo2'"))
     last = list(week.points)[-1]
+    stranger = next(
+        n for n in "abcdef" if own_answers(week, n)[NUMBER] != own_answers(week, "ann1")[NUMBER]
+    )
     runs = runs_of(
         week,
         {
@@ -172,6 +179,7 @@ def test_an_id_is_found_however_it_is_given_and_a_doubtful_one_is_flagged(week, 
             "erased": erased,
             "swapped": swapped,
             "changing": changing,
+            "retyped": handin(week, "ann1", **{NUMBER: own_answers(week, stranger)[NUMBER]}),
         },
     )
     for name, student in (("number", "20417"), ("computed", "ann1")):
@@ -181,8 +189,39 @@ def test_an_id_is_found_however_it_is_given_and_a_doubtful_one_is_flagged(week, 
     assert (runs["erased"].student, lost(runs["erased"])) == ("ann1", {NUMBER})
     assert "ann1, which its saved outputs show" in flagged(runs["erased"])[NUMBER]
     assert "It was drawn for ann1" in flagged(runs["swapped"])[NUMBER]
+    assert "which other ids get" in flagged(runs["retyped"])[NUMBER]
     assert flagged(runs["changing"]).keys() == {last}
     assert score_of(runs["number"], NUMBER).own.right == [right_number(week, "20417")]
+
+
+def test_only_an_edit_that_changes_the_numbers_holds_an_answer(course, week, tmp_path):
+    root = shutil.copytree(course.root, tmp_path / "edited")
+    module = root / week.module.relative_to(course.root)
+    text = module.read_text("utf-8").replace("What do they show?", "What do the scores show?")
+    module.write_text(text.replace("q.whole(7, 11)", "q.whole(6, 9)"), "utf-8")
+    wrong = {NUMBER: f"{NUMBER} = 1.5", CHOICE: f"{CHOICE} = 'z'"}
+    book = handin(week, "ann1", **wrong)
+    with pytest.raises(LabError, match="Run regression-lab build"):
+        runs_of(Course.find(root).lesson(week.name), {"ann": book})
+    assert f"other numbers in {NUMBER}" in run("regression-lab", "build", week.name, cwd=root)
+    (result,) = runs_of(Course.find(root).lesson(week.name), {"ann": book}).values()
+    assert (lost(result), flagged(result).keys()) == (wrong.keys(), {NUMBER})
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        (lambda q: q.ask(f"{np.random.normal():.5f}") or q.answer(Number(), "slip = 1"), "from q"),
+        (lambda q: q.pick({"York", "Leeds"}), "Pick from a list"),
+        (lambda q: q.ask("?", {"x": [1]}), "must be a DataFrame"),
+        (lambda q: q.ask("?") or q.answer(Number(), "price = 1"), 'as in "slip = ..."'),
+        (lambda q: q.ask("?") or q.answer(Number(), 1.5), "Python in quotes"),
+    ],
+)
+def test_an_authors_slip_is_named(slip, cause):
+    slip.__name__ = "slip"
+    (fault,) = faults_over(slip, ["1"])
+    assert cause in fault
 
 
 def test_notices_give_their_evidence_and_change_nothing(week, tmp_path):

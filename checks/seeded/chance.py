@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from checks.bench import AuthorError
 from checks.kinds.comparison import Floats
 
 Item = TypeVar("Item")
@@ -21,6 +22,7 @@ class Chance:
     def __init__(self, seed: str) -> None:
         digest = hashlib.sha256(seed.encode(errors="replace")).digest()
         self._state = np.random.RandomState(np.frombuffer(digest, "<u4"))
+        self.picked: list[object] = []
 
     def whole(self, low: int, high: int) -> int:
         """Both ends are possible."""
@@ -36,13 +38,22 @@ class Chance:
         return self._state.normal(0, spread, size)
 
     def pick(self, items: Iterable[Item]) -> Item:
-        listed = list(items)
-        return listed[self.whole(0, len(listed) - 1)]
+        listed = _in_order(items)
+        self.picked.append(item := listed[self.whole(0, len(listed) - 1)])
+        return item
 
     def shuffled(self, items: Iterable[Item]) -> list[Item]:
-        listed = list(items)
-        return [listed[at] for at in np.argsort(self.uniform(0, 1, len(listed)))]
+        listed = _in_order(items)
+        mixed = [listed[at] for at in np.argsort(self.uniform(0, 1, len(listed)))]
+        self.picked.append(tuple(mixed))
+        return mixed
 
     def require(self, condition: object) -> None:
         if not condition:
             raise RedrawError
+
+
+def _in_order(items: Iterable[Item]) -> list[Item]:
+    if isinstance(items, set | frozenset):
+        raise AuthorError("a set has another order in each Python. Pick from a list")
+    return list(items)

@@ -1,17 +1,22 @@
 """What a question's function is given: chance, and the calls that pose it and answer it."""
 
 import hashlib
+import re
 import string
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from checks.bench import AuthorError
+import pandas as pd
+
+from checks.bench import AuthorError, bound_in, parsed
 from checks.declarations import require_sound
 from checks.kinds import Choice, Kind
 from checks.seeded.chance import Chance
 from checks.seeded.story import Story
+
+NUMBER = re.compile(r"\d[\d.]*\d|\d")
 
 
 @dataclass(frozen=True)
@@ -25,14 +30,16 @@ class Posed:
     code: str = ""  # with a bug in it
     options: Mapping[str, str] = field(default_factory=dict)  # by letter
     pick_all: bool = False
+    picked: Sequence[object] = ()
 
     @property
     def digest(self) -> str:
-        """The same for the same question, whichever libraries drew it."""
+        """Of all that was drawn, whichever libraries drew it. Its wording is no part of that."""
         tables = (each for each in (self.table, self.shown) if each is not None)
         data = [each.to_csv(float_format="%.8g", lineterminator="\n") for each in tables]
-        content = "\n".join([self.text, self.code, *self.options.values(), *data])
-        return hashlib.sha256(content.encode()).hexdigest()[:16]
+        numbers = NUMBER.findall(" ".join([self.text, *self.options.values()]))
+        content = repr((numbers, self.code, data, _plain(self.picked)))
+        return hashlib.sha256(content.encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)
@@ -73,13 +80,19 @@ class Draw(Chance):
         pick_all: bool = False,
     ) -> None:
         """`options` has each one's words under a short label. They get their letters by chance."""
+        if not all(each is None or isinstance(each, pd.DataFrame) for each in (table, shown)):
+            raise AuthorError(f"{self.name}: a table must be a DataFrame, as in pd.DataFrame(...)")
         self._labels = dict(zip(string.ascii_lowercase, self.shuffled(options), strict=False))
         lettered = {letter: options[label] for letter, label in self._labels.items()}
-        self.posed = Posed(text, table, shown, chart, _cell(code), lettered, pick_all)
+        self.posed = Posed(
+            text, table, shown, chart, _cell(code), lettered, pick_all, (*self.picked,)
+        )
 
     def answer(self, kind: Kind, solution: str, **details: Any) -> None:
         """`details` are as for `Lesson.exercise`."""
         require_sound(self.name, kind, details)
+        if not isinstance(solution, str) or self.name not in bound_in(parsed(_cell(solution))):
+            raise AuthorError(f'the solution must be Python in quotes, as in "{self.name} = ..."')
         self.key = Key(kind, _cell(solution), details)
 
     def choice(
@@ -102,3 +115,10 @@ class Draw(Chance):
 
 def _cell(code: str) -> str:
     return textwrap.dedent(code).strip()
+
+
+def _plain(picked: object) -> object:
+    """Only words and whole numbers, which every Python writes alike."""
+    if isinstance(picked, list | tuple):
+        return list(map(_plain, picked))
+    return picked if type(picked) in (str, int, bool) else None

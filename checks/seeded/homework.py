@@ -5,6 +5,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -88,6 +89,12 @@ class Homework(Lesson):
             self._drawn_for[name] = student
         return self.variants[name]
 
+    @cached_property
+    def draws(self) -> dict[str, str]:
+        """For each question, a digest that changes if students' numbers do."""
+        trials = [self.for_student(f"trial {number}").variants for number in range(6)]
+        return {name: "".join(t[name].posed.digest[:2] for t in trials) for name in self.questions}
+
     def for_student(self, student: str) -> "Homework":
         own = copy.copy(self)
         own.exercises, own.variants, own._drawn_for = dict(self.exercises), {}, {}
@@ -107,6 +114,11 @@ class Homework(Lesson):
 
     def show(self, name: str, student: str) -> Any:
         posed = self.draw(name, student).posed
+        if (earlier := self._shown_to.get(name, student)) != student:
+            advice = (
+                f"Work it again, or put {earlier} back. An answer for that id is wrong for this."
+            )
+            show("wrong", "Another id gives another question", advice)
         self._shown_to[name] = student
         facts = {"question": name, "student": student, "digest": posed.digest}
         show_question(f"For the id {student}", posed, facts=facts)

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import secrets
 import sys
 from collections import defaultdict
@@ -67,11 +68,25 @@ def homework_sources(
             f"The bank has only {len(offered)} questions on that. Ask for fewer, or add a topic."
         )
     secret = secrets.token_hex(8)
-    entries = spread(offered, count or USUAL_COUNT, Chance(secret))
+    entries = _chosen(offered, count or USUAL_COUNT, assignment, Chance(secret))
     title = assignment.name.replace("_", " ").capitalize()
     text = OPENING.format(title=title, checks=UNCHECKED if exam else CHECKED)
     text += "".join(QUESTION.format(number=n, entry=entry) for n, entry in enumerate(entries, 1))
     return text + CLOSING, _checks(entries, f'Homework(secret="{secret}", exam={exam})')
+
+
+def _chosen(
+    offered: list[Entry], count: int, assignment: Assignment, chance: Chance
+) -> list[Entry]:
+    """Students can unpack the solutions from earlier homework, so its questions come last."""
+    sources = (each.source.read_text("utf-8-sig") for each in assignment.course.lessons)
+    used = {name for source in sources for name in re.findall(r'question="(\w+)"', source)}
+    fresh = spread([each for each in offered if each.name not in used], count, chance)
+    again = spread([each for each in offered if each.name in used], count - len(fresh), chance)
+    if again:
+        names = ", ".join(each.name for each in again)
+        print(f"These were set before, and come again with new numbers: {names}.")
+    return sorted([*fresh, *again], key=offered.index)
 
 
 def _checks(entries: list[Entry], lesson: str) -> str:

@@ -1,5 +1,6 @@
 """Make a lesson's learner notebook and executed solution from its one source."""
 
+import contextlib
 import hashlib
 import json
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from regression_lab.files import write_if_changed
 from regression_lab.model.assignment import Assignment
 from regression_lab.model.course import PRACTICE, Course
 from regression_lab.notebook.document import Notebook, notebook_text, read_notebook
+from regression_lab.notebook.markers import draws_in
 
 
 class Notebooks:
@@ -65,10 +67,20 @@ class Notebooks:
         executed = run_solution(self.solution, self.parts).notebook
         # An exam's own checks pass nothing, so its blanks are tried against the full ones.
         run_blank(self.learner, setup_from=self.solution)
+        self._tell_of_new_numbers()
         executed["metadata"]["regression_lab"]["seal"] = self._seal(executed)
         write_if_changed(self.assignment.solution, notebook_text(executed))
         for path, text in self._texts().items():
             write_if_changed(path, text)
+
+    def _tell_of_new_numbers(self) -> None:
+        with contextlib.suppress(OSError, ValueError, LookupError):
+            old, new = map(_draws_in, (read_notebook(self.assignment.notebook), self.learner))
+            if changed := [name for name in new if old.get(name, new[name]) != new[name]]:
+                print(
+                    f"{self.assignment.name}: students now get other numbers in "
+                    f"{', '.join(changed)}. If the notebook is out already, undo that edit."
+                )
 
     def _texts(self) -> dict[Path, str]:
         return {
@@ -84,6 +96,10 @@ class Notebooks:
         claims = [part.proof for part in self.parts]
         content = json.dumps([self.solution, claims, executed], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()
+
+
+def _draws_in(notebook: Notebook) -> dict[str, str]:
+    return draws_in("\n".join(cell["source"] for cell in notebook["cells"]))
 
 
 def build(course: Course, names: list[str], check_only: bool) -> None:

@@ -19,7 +19,7 @@ from regression_lab.build.source import Part
 from regression_lab.errors import LabError
 from regression_lab.files import zip_of
 from regression_lab.model.assignment import Assignment
-from regression_lab.notebook.markers import SETUP_TITLE
+from regression_lab.notebook.markers import SETUP_TITLE, draws_line
 from regression_lab.paths import CHECKS, files_of
 
 HELPFUL = ("learner.py", "charts.py", "calls.py")
@@ -47,7 +47,8 @@ def setup_sources(
     """The setup cell of the learner notebook, and that of the solution."""
     shared, starting = code_of("", "kinds") | _data(assignment, lesson.data), STARTING
     if isinstance(lesson, Homework):
-        shared, starting = shared | code_of("seeded"), f"{STARTING}\nfrom checks.seeded import ask"
+        shared |= code_of("seeded")
+        starting += f"\nfrom checks.seeded import ask\n{draws_line(lesson.draws)}"
     facts = {"data": lesson.data, "names": list(lesson.exercises)}
     module, module_path = _text(assignment.module), f"checks/lessons/{assignment.module.name}"
     everything = {

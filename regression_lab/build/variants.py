@@ -25,6 +25,11 @@ def faults_over(
             variant = variant_of(question, seed, answer, table)
             first = first or variant
             faults = [*faults_of(variant.exercise), *_faults(variant, first)]
+            if (
+                variant is first
+                and variant_of(question, seed, answer, table).posed.digest != first.posed.digest
+            ):
+                faults = [f"{question.__name__} differs when drawn again. Take all chance from q."]
         except AuthorError as error:
             faults = [f"{error}."]
         except Exception as error:

@@ -92,13 +92,12 @@ class Doubts:
     def _agrees_with_saved(self, exercise: Exercise, finding: Finding) -> Iterator[str]:
         if self._plan.places[exercise.name].was_saved_as_passed:
             yield "It was saved as passed, but is not right when the notebook runs from the top."
-        is_exam = self._assignment.is_exam
-        if (is_exam or self._assignment.is_seeded) and finding.verdict.state == "wrong":
-            if is_exam and finding.verdict.mistake in FORM_ALONE:
+        if self._assignment.is_exam and finding.verdict.state == "wrong":
+            if finding.verdict.mistake in FORM_ALONE:
                 yield "Only its order or its labels may be wrong, which the exam could not say."
             is_typed = any(TYPED_VALUE.search(cell.source) for cell in finding.look.cells)
-            is_unseen = exercise.name not in self._plan.shown
-            if is_typed and is_unseen and OTHER_RELEASE in self._plan.notes:
+            is_fixed = exercise.name not in self._plan.draws  # Those are compared exactly.
+            if is_typed and is_fixed and OTHER_RELEASE in self._plan.notes:
                 yield "It has typed values, and is from another release, whose data may differ."
 
     def _trouble(self, slot: Slot) -> str:

@@ -111,7 +111,7 @@ def load_checks(assignment: Assignment) -> "Lesson":
     lesson = assignment.load()
     declared = {name: each.points for name, each in lesson.exercises.items()}
     declared |= {name: each.points for name, each in lesson.written_answers.items()}
-    if declared != assignment.points:
+    if declared != assignment.points or assignment.has_unproved_key:
         raise LabError(f"The exercises of {assignment.name} changed. Run regression-lab build.")
     if not all(each.solve for each in lesson.exercises.values()):
         raise LabError(f"{assignment.script} is missing. Run regression-lab build.")

@@ -3,11 +3,14 @@
 import ast
 import contextlib
 import pickle
+import re
+from collections.abc import Iterator
 
 from checks.bench import bound_in, parsed
 from checks.kinds.comparison import RELATIVE, as_numbers, rounding_of
 from checks.plain import Observation
 from checks.seeded.homework import Homework, normalised
+from checks.seeded.settings import SETTINGS
 from checks.seeded.variant import Variant
 from regression_lab.grading.judging import decoded
 from regression_lab.grading.plan import Plan
@@ -23,6 +26,10 @@ NO_ID = "No student id is filled in, so nobody can tell which numbers this answe
 ID_FROM_OUTPUTS = "The id is not filled in. This was judged for {}, which its saved outputs show."
 ID_CHANGES = "The id is {} here, but {} further up. This was judged for the first."
 OTHER_QUESTION = "The question that it shows is not the one that is drawn for its id now."
+OTHER_COLUMN = "It uses the column `{}`, which other ids get. Was it worked for another id?"
+EDITED = "Its notebook draws this question otherwise than the homework now does."
+COLUMN = re.compile(r"""(?:\[\s?["']|table_\d{1,3}\.)(\w++)""")
+STORY_COLUMNS = {m.column for each in SETTINGS for m in (*each.x, each.z, *each.y)}
 MOST_NUMBERS = 8
 
 
@@ -48,7 +55,11 @@ def score_homework(
         name, variant = score.exercise, own.variants[score.exercise]
         if student:
             score.own = _own_question(variant, decoded(run.observations[name]))
-            score.doubt = _doubt(score, variant, plan, student, ids) or score.doubt
+            doubts = [ID_CHANGES.format(ids[name], student)] * (ids[name] not in ("", student))
+            if score.state == "wrong":
+                doubts += _doubts(score, plan, lesson, variant, student)
+                doubts += [ID_FROM_OUTPUTS.format(student)] * (not run.has_typed_id)
+            score.doubt = next(iter(doubts), score.doubt)
         else:
             is_blank = assignment.is_untouched(name, score.answer)
             score.state, score.doubt = ("blank", "") if is_blank else ("wrong", NO_ID)
@@ -73,14 +84,19 @@ def _deal(lesson: Homework) -> Deal:
     return Deal(pickle.dumps(dealt))
 
 
-def _doubt(score: Score, variant: Variant, plan: Plan, student: str, ids: dict[str, str]) -> str:
-    if ids[score.exercise] not in ("", student):
-        return ID_CHANGES.format(ids[score.exercise], student)
-    if score.state != "wrong":
-        return ""
-    if (shown := plan.shown.get(score.exercise)) and shown.digest != variant.posed.digest:
-        return OTHER_QUESTION + f" It was drawn for {shown.student}." * (shown.student != student)
-    return "" if any(ids.values()) else ID_FROM_OUTPUTS.format(student)
+def _doubts(
+    score: Score, plan: Plan, lesson: Homework, own: Variant, student: str
+) -> Iterator[str]:
+    """About a wrong answer, which may be right for the question that the student saw."""
+    name, posed = score.exercise, own.posed
+    if plan.draws.get(name, lesson.draws[name]) != lesson.draws[name]:
+        yield EDITED
+    if (shown := plan.shown.get(name)) and shown.digest != posed.digest:
+        yield OTHER_QUESTION + f" It was drawn for {shown.student}." * (shown.student != student)
+    if posed.table is not None and any(each.kind == "error" for each in score.outputs):
+        used = set(COLUMN.findall(score.answer)) & STORY_COLUMNS
+        if foreign := sorted(used - {*posed.table.columns}):
+            yield OTHER_COLUMN.format(foreign[0])
 
 
 def _own_question(variant: Variant, seen: Observation) -> OwnQuestion:

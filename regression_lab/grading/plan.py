@@ -37,3 +37,4 @@ class Plan:
     written: dict[str, str | None] = field(default_factory=dict)  # None: not found
     notes: list[str] = field(default_factory=list)
     shown: dict[str, Asked] = field(default_factory=dict)  # by its saved outputs
+    draws: dict[str, str] = field(default_factory=dict)  # as its setup cell has them

@@ -12,6 +12,7 @@ from regression_lab.grading.sections import own_section
 from regression_lab.grading.slots import Slot, slots_of
 from regression_lab.grading.written import gather_written
 from regression_lab.model.assignment import Assignment, LessonCell
+from regression_lab.notebook import markers
 from regression_lab.notebook.document import squeezed
 from regression_lab.notebook.handed import Handed
 
@@ -24,6 +25,8 @@ def reconcile(handed: Handed, assignment: Assignment) -> Plan:
     if len(cells) < len(handed.cells):
         plan.notes.append("It also holds another lesson, whose cells were left out.")
     plan.shown = {each.question: each for cell in cells for each in cell.saved.asked}
+    for setup in (cell.source for cell in cells if markers.is_setup(cell.source)):
+        plan.draws |= markers.draws_in(setup)
     slots = slots_of(cells, assignment, plan.notes)
     for name in assignment.starters:
         slots = _without_idle_starter(name, slots, assignment)

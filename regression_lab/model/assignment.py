@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from regression_lab.errors import LabError
+from regression_lab.files import digest_of
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import Cell, Notebook, Role, read_notebook, squeezed
 from regression_lab.notebook.names import WORD
@@ -195,6 +196,16 @@ class Assignment:
         """Comments do not count as work."""
         theirs, ours = (squeezed(COMMENT.sub("", text)) for text in (source, self.starters[name]))
         return theirs == ours
+
+    @property
+    def checks_digest(self) -> str:
+        return digest_of(self.module.read_text("utf-8-sig"))
+
+    @property
+    def has_unproved_key(self) -> bool:
+        """A seeded question's solution is in the checks file, and only a build tries it."""
+        built = self.built["metadata"]["regression_lab"].get("checks")
+        return bool(built) and built != self.checks_digest
 
     @cached_property
     def digest(self) -> str:

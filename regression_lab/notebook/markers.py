@@ -23,7 +23,8 @@ BEGIN_SOLUTION = "### BEGIN SOLUTION"
 END_SOLUTION = "### END SOLUTION"
 ID_NAME = "student_id"
 ID_CELL = f"""\
-# Replace the dots with your student id, in quotes. Your questions are made from it.
+# Replace the dots with your student id, in quotes. Check it before you begin:
+# your questions are made from it, so if you change it later, your answers no longer fit.
 {ID_NAME} = ..."""
 GUIDE = "**Marking guide.**"
 
@@ -31,6 +32,7 @@ GUIDE = "**Marking guide.**"
 ANSWER = re.compile(r"^[ \t]*+#[ \t]*+Your turn:[ \t]*+(\w+)", re.MULTILINE)
 WRITTEN = re.compile(r"\*\*Your answer\*\* \(`(\w+)`\)")
 CHECK = re.compile(r"""^[^#\n]*?\bcheck\(\s*+["'](\w++)["']""", re.MULTILINE)
+DRAWS = re.compile(r'^_pack_draws = "([\w: ]*+)"', re.MULTILINE)
 PACKED = re.compile(r'b64decode\("([A-Za-z0-9+/=]+)"\)')
 
 
@@ -60,6 +62,15 @@ def solution_in(source: str) -> str:
 def cell_id(key: str, count: int = 1) -> str:
     """From content, so that editing one cell changes no other, and an unedited one can be told."""
     return hashlib.sha256(f"{count} {key}".encode()).hexdigest()[:12]
+
+
+def draws_line(draws: dict[str, str]) -> str:
+    """So that a hand-in tells whether its questions are still drawn as they were for it."""
+    return '_pack_draws = "{}"'.format(" ".join(map(":".join, draws.items())))
+
+
+def draws_in(setup: str) -> dict[str, str]:
+    return dict(re.findall(r"\b(\w++):(\w++)", "".join(DRAWS.findall(setup)[:1])))
 
 
 def is_setup(source: str) -> bool:

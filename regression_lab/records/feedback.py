@@ -64,7 +64,7 @@ def write_feedback(term: Term, standings: list[Standing]) -> None:
 
 def _ingredients(term: Term, standing: Standing, look: str) -> str:
     marks = [
-        (each.points, each.manual, each.comment, each.items, each.is_dropped)
+        (each.points, each.manual, each.comment, each.items, each.is_dropped, bool(each.doubt))
         for each in standing.outcomes.values()
     ]
     judged = standing.judged

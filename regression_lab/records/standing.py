@@ -1,5 +1,6 @@
 """Where one student stands in one lesson."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -62,14 +63,16 @@ class Standing:
 
     @cached_property
     def doubts(self) -> list[str]:
-        by_exercise = {name: each.doubt for name, each in self.outcomes.items() if each.doubt}
+        exercises: defaultdict[str, list[str]] = defaultdict(list)
+        for name in (name for name, each in self.outcomes.items() if each.doubt):
+            exercises[self.outcomes[name].doubt].append(name)
         counting = f" {self.attempt.named}, which counts for now" if self.attempt else ""
         return [
             *filter(None, [self.stale]),
             *(f"Review{counting}: {doubt}" for doubt in dict.fromkeys(self.case.doubts)),
             *filter(None, [self.lateness.doubt]),
             *(["It is flagged in formgrader."] if self.is_flagged else []),
-            *(f"Review {exercise}: {doubt}" for exercise, doubt in by_exercise.items()),
+            *(f"Review {', '.join(names)}: {doubt}" for doubt, names in exercises.items()),
         ]
 
     @cached_property

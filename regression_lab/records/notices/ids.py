@@ -17,25 +17,30 @@ def on_ids(hands: list[Hand], people: list[Person]) -> Notices:
             shown = f" Its saved outputs show {hand.run.student}." * bool(hand.run.student)
             yield hand, f"No student id is filled in.{shown}"
     users.pop("", None)
+    if not users:  # The import is slow, and only homework needs it.
+        return
+    from checks.seeded.homework import SAMPLE_ID, normalised
+
     owners: defaultdict[str, list[Person]] = defaultdict(list)
-    for person in people if users else ():
-        for id_ in set(_ids_of(person)):
+    for person in people:
+        for id_ in set(map(normalised, _ids_of(person))):
             owners[id_].append(person)
     for id_, sharing in users.items():
+        owners[id_] = owners[id_] or owners[id_.partition("@")[0]]
         teams = {hand.team for hand in sharing if hand.standing.person in owners[id_]}
         for hand in (each for each in sharing if each.team not in teams):
             if owners[id_]:
                 yield hand, f"The id in it, {id_}, is that of {owners[id_][0].key}."
+            elif id_ == SAMPLE_ID:
+                yield hand, f"The id in it, {id_}, is that of the worked notebook."
             elif others := among(hand, sharing):
                 yield hand, f"The id in it, {id_}, is also in the hand-in of {others}."
 
 
 def _ids_of(person: Person) -> Iterator[str]:
-    from checks.seeded.homework import normalised
-
     for each in person.identities:
         handles = [value for _, value in each.handles]
         # Moodle numbers its participants anew for each assignment, and no student sees that.
         number = each.number * (each.system != "moodle")
         logins = [handle.partition("@")[0] for handle in handles]
-        yield from map(normalised, (each.name, number, *handles, *logins))
+        yield from (each.name, number, *handles, *logins)
