@@ -9,7 +9,9 @@ from regression_lab.errors import LabError
 from regression_lab.model.course import Course
 from regression_lab.site.lite import build_lite
 from regression_lab.site.output import OutputFolder
+from regression_lab.site.practice import practice_notebook
 from regression_lab.site.reading import build_reading_pages
+from regression_lab.site.workings import workings_of
 
 SITE_EXTRA = [
     "furo",
@@ -20,9 +22,10 @@ SITE_EXTRA = [
     "sphinx",
     "sphinx_copybutton",
 ]
+MOST_FRAMES = 49  # of a chart with several sliders; a lone slider gets half as many
 
 
-def build_site(course: Course, out: Path) -> None:
+def build_site(course: Course, out: Path, most_frames: int = MOST_FRAMES) -> None:
     if missing := [name for name in SITE_EXTRA if not importlib.util.find_spec(name)]:
         raise LabError(
             f"The website needs the site extra ({', '.join(missing)} not installed). "
@@ -30,10 +33,11 @@ def build_site(course: Course, out: Path) -> None:
         )
     folder = OutputFolder(out)
     lessons = _public_lessons(course)
+    workings = workings_of([each.assignment for each in lessons], most_frames)
     with tempfile.TemporaryDirectory() as scratch:
         staged = Path(scratch, "site")
-        build_reading_pages(course, lessons, Path(scratch, "sphinx"), staged)
-        build_lite(lessons, Path(scratch, "lite"), staged)
+        build_reading_pages(course, lessons, workings, Path(scratch, "sphinx"), staged)
+        build_lite(lessons, practice_notebook(course), Path(scratch, "lite"), staged)
         folder.replace_with(staged)
     print(f"The site is in {out}. To see it, run this in that folder: python -m http.server")
 

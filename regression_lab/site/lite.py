@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import html
 import json
 import re
 import sys
@@ -13,15 +14,16 @@ from jupyter_core.paths import jupyter_path
 from regression_lab.build.notebooks import Notebooks
 from regression_lab.errors import LabError
 from regression_lab.files import write_if_changed
-from regression_lab.model.assignment import Assignment
 from regression_lab.notebook.document import Notebook, notebook_text
+from regression_lab.notebook.markers import SETUP_TITLE
 from regression_lab.site.tools import run_tool
 
 FOLDER = "lite"
 # Named one by one, because nbgrader's and jupytext's extensions need a server.
 EXTENSIONS = ["@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager"]
-# JupyterLab's own default would lose up to two minutes of work with a closed tab.
-SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}}
+# The companion saves in its place, and says why.
+SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosave": False}}
+COMPANION = Path(__file__).with_name("companion")
 # What the shared checks import only once a lesson uses it.
 LAZY_IMPORTS = {
     r"\bread_csv\(": "pandas",
@@ -30,11 +32,13 @@ LAZY_IMPORTS = {
 }
 
 
-def notebook_address(assignment: Assignment) -> str:
-    return f"{FOLDER}/notebooks/index.html?path={quote(assignment.notebook.name)}"
+def notebook_address(notebook: Path) -> str:
+    return f"{FOLDER}/notebooks/index.html?path={quote(notebook.name)}"
 
 
-def build_lite(lessons: list[Notebooks], scratch: Path, site: Path) -> None:
+def build_lite(lessons: list[Notebooks], practice: Path | None, scratch: Path, site: Path) -> None:
+    if practice:
+        write_if_changed(scratch / "files" / practice.name, practice.read_bytes())
     for notebooks in lessons:
         name = notebooks.assignment.notebook.name
         write_if_changed(scratch / "files" / name, notebook_text(browser_notebook(notebooks)))
@@ -47,10 +51,26 @@ def build_lite(lessons: list[Notebooks], scratch: Path, site: Path) -> None:
     configuration = {
         "jupyter_lite_config.json": {"LiteBuildConfig": build},
         "overrides.json": SETTINGS,
+        "jupyter-lite.json": {"jupyter-config-data": {"exposeAppInBrowser": True}},
     }
     for name, content in configuration.items():
         write_if_changed(scratch / name, json.dumps(content))
     run_tool("jupyterlite_core", "build", folder=scratch)
+    _add_companion(lessons, site / FOLDER)
+
+
+def _add_companion(lessons: list[Notebooks], lite: Path) -> None:
+    for file in COMPANION.iterdir():
+        write_if_changed(lite / file.name, file.read_bytes())
+    names = [each.assignment.name for each in lessons]
+    facts = html.escape(json.dumps({"lessons": names, "setupTitle": SETUP_TITLE}))
+    tags = (
+        '<link rel="stylesheet" href="../companion.css">'
+        f'<script type="module" src="../companion.js" data-course="{facts}"></script></head>'
+    )
+    # Its other pages can open a notebook too, which must be saved there as well.
+    for page in lite.glob("*/index.html"):
+        write_if_changed(page, page.read_text("utf-8").replace("</head>", tags, 1))
 
 
 def browser_notebook(notebooks: Notebooks) -> Notebook:

@@ -31,3 +31,7 @@ def folded(summary: str, blocks: list[str], css_class: str) -> str:
 def literal(text: str) -> str:
     """Text that Markdown prints as it stands."""
     return re.sub(r"([^\w\s]|_)", lambda match: f"&#{ord(match[1])};", text)
+
+
+def unsearched(blocks: list[str]) -> str:
+    return fenced("{container} no-search", "\n" + "\n\n".join(blocks))

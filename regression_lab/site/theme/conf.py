@@ -23,7 +23,7 @@ suppress_warnings = ["misc.highlighting_failure", "myst.header", "myst.strikethr
 html_theme = "furo"
 html_static_path = ["static"]
 html_css_files = ["course.css"]
-html_js_files = ["course.js"]
+html_js_files = ["course.js", "exercises.js", "sliders.js", "search.js"]
 html_favicon = "static/favicon.svg"
 html_math_renderer = "mathml"
 html_copy_source = html_show_copyright = html_use_index = False

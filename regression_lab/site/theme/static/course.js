@@ -1,19 +1,40 @@
-const SCROLLING = "pre, div.result, .table-wrapper, .formula";
-const NOT_FOR_EXCERPTS = /<details.*?<\/details>|<div class="ways-to-run">.*?<\/div>/gs;
+document.documentElement.classList.add("scripted");
 
 document.addEventListener("DOMContentLoaded", () => {
-  // Whatever scrolls sideways must be within reach of the keyboard.
-  const sizes = new ResizeObserver((entries) => {
-    for (const { target } of entries) {
-      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-      else target.removeAttribute("tabindex");
-    }
-  });
-  document.querySelectorAll(SCROLLING).forEach((box) => sizes.observe(box));
+  // Whatever scrolls sideways must say so, and be within reach of the keyboard.
+  const mark = (box) => {
+    const hidden = box.scrollWidth - box.clientWidth;
+    if (hidden > 1) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+    box.classList.toggle("scrolls", hidden > 1);
+    box.classList.toggle("has-more", hidden - box.scrollLeft > 1);
+  };
+  const sizes = new ResizeObserver((entries) => entries.forEach(({ target }) => mark(target)));
+  for (const box of document.querySelectorAll("pre, div.result, .table-wrapper, .formula")) {
+    sizes.observe(box);
+    box.addEventListener("scroll", () => mark(box), { passive: true });
+  }
 
-  // Sphinx cuts a search result's excerpt from the whole page, which could give an answer away.
-  if (typeof Search !== "undefined") {
-    const toText = Search.htmlToText;
-    Search.htmlToText = (page, anchor) => toText(page.replace(NOT_FOR_EXCERPTS, " "), anchor);
+  // The theme opens its drawers with labels, which a keyboard cannot reach.
+  const drawers = { __navigation: ".sidebar-drawer", __toc: ".toc-drawer" };
+  for (const icon of document.querySelectorAll(".nav-overlay-icon, .toc-overlay-icon")) {
+    const toggle = icon.control;
+    const button = icon.querySelector(".icon");
+    const drawer = document.querySelector(drawers[toggle.id]);
+    Object.assign(button, { tabIndex: 0, role: "button", ariaLabel: toggle.ariaLabel });
+    button.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      toggle.checked = !toggle.checked;
+      if (toggle.checked) drawer.querySelector("a")?.focus();
+    });
+    drawer.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || !toggle.checked || !button.checkVisibility()) return;
+      toggle.checked = false;
+      button.focus();
+    });
+    drawer.addEventListener("focusout", ({ relatedTarget }) => {
+      if (relatedTarget && !drawer.contains(relatedTarget)) toggle.checked = false;
+    });
   }
 });

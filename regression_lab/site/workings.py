@@ -1,0 +1,43 @@
+"""All that a page needs from running code, worked out for several lessons at once."""
+
+from dataclasses import dataclass, field
+
+from joblib import Parallel, cpu_count, delayed
+
+from checks.kinds import Choice, Number
+from checks.quiet import unnoticed
+from regression_lab.build.source import read_source
+from regression_lab.errors import LabError
+from regression_lab.model.assignment import Assignment
+from regression_lab.site.frames import Sliders, sliders_of
+from regression_lab.site.values import Givens, givens_of, value_of
+from regression_lab.site.verdicts import Ranges, number_ranges
+
+
+@dataclass
+class Workings:
+    values: dict[str, str] = field(default_factory=dict)
+    ranges: dict[str, Ranges] = field(default_factory=dict)
+    givens: dict[str, Givens] = field(default_factory=dict)
+    sliders: dict[int, list[Sliders]] = field(default_factory=dict)
+
+
+def workings_of(lessons: list[Assignment], most_frames: int) -> list[Workings]:
+    workers = Parallel(n_jobs=min(len(lessons), cpu_count()), batch_size=1)
+    return list(workers(delayed(_workings)(lesson, most_frames) for lesson in lessons))
+
+
+def _workings(assignment: Assignment, most_frames: int) -> Workings:
+    lesson = assignment.load()
+    try:
+        found = Workings(sliders=sliders_of(lesson, read_source(assignment, lesson), most_frames))
+    except LabError as error:
+        raise LabError(f"{assignment.name}: {error}") from error
+    for name, exercise in lesson.exercises.items():
+        if isinstance(exercise.kind, Choice):
+            continue
+        with unnoticed():
+            found.values[name] = value_of(exercise)
+            if isinstance(exercise.kind, Number) and (ranges := number_ranges(exercise)):
+                found.ranges[name], found.givens[name] = ranges, givens_of(exercise)
+    return found
