@@ -186,6 +186,9 @@ explore(draw_surface, panels=2, intercept=(36, 60, 0.5), slope=(0, 8, 0.1))
 # %% [markdown]
 # *Chart: on the left, the line 56 + 1 × hours is too flat for the points. On the right, rings of equal MSE form one long, narrow valley that runs from upper left to lower right. A cross marks the line, part of the way up one side.*
 
+# %% [markdown] fold="Show the lowest point"
+# There is one low point. The sliders come closest to it at an intercept of 47.5 and a slope of 4.2, where the MSE is {{0.76 = height(47.5, 4.2)}}.
+
 # %% proof=true
 assert height(47.5, 4.2) < 1 < 10 < height(56, 1) < 150 and np.isclose(height(45, 5), 2.5)
 assert height(44, 5.2) < min(height(44, 4.2), height(47.5, 5.2), height(51, 5.2))
