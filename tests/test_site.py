@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 import re
 import shutil
 import sys
@@ -14,10 +15,16 @@ from bs4 import BeautifulSoup
 from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
 from playwright.sync_api import expect
 
-from regression_lab.build.source import read_source
+from checks.kinds import Choice, Number, Plot
+from regression_lab.build.notebooks import Notebooks
 from regression_lab.notebook.document import read_notebook
+from regression_lab.site.lite import build_lite
+from regression_lab.site.practice import practice_notebook
+from regression_lab.site.reading import build_reading_pages
+from regression_lab.site.stops import numbers_near, stops_of
+from regression_lab.site.workings import MOST_FRAMES, Workings, work_out
 from site_support import npm_package, pyodide, served
-from support import COURSE, FIRST, LESSON_NAMES, ROOT, exercises_of, run
+from support import COURSE, FIRST, LESSON_NAMES, ROOT, exercises_of
 
 pytestmark = pytest.mark.xdist_group("site")
 
@@ -25,7 +32,8 @@ SUB_PATH = "owner/course"
 LESSON_PAGES = [f"lessons/{name}.html" for name in LESSON_NAMES]
 PAGES = ["index.html", "search.html", "glossary.html", *LESSON_PAGES]
 # axe takes seconds a page, and one program lays out every lesson. These have each kind of block.
-AUDITED = [*PAGES[:3], *(LESSON_PAGES[number - 1] for number in (1, 2, 8, 10, 13))]
+AUDITED = [*PAGES[:2], LESSON_PAGES[0], LESSON_PAGES[2]]
+WORKED = [FIRST, LESSON_NAMES[2]]
 DESKTOP, PHONE = {"width": 1366, "height": 800}, {"width": 360, "height": 740}
 PATIENCE = 180_000
 # Measuring the contrast of thousands of like tokens of code is most of axe's time.
@@ -46,22 +54,49 @@ SAVED_WITHIN_30_SECONDS = """async (text) => {
     await new Promise((done) => setTimeout(done, 300));
   }
 }"""
+# The second starts when the first has written, but has not yet returned.
+TWO_SLOW_SAVES = """async () => {
+  const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+  const { context } = jupyterapp.shell.currentWidget;
+  const files = jupyterapp.serviceManager.contents;
+  const write = files.save.bind(files);
+  const second = new Promise((done) => {
+    files.save = async (...what) => {
+      files.save = write;
+      await pause(600);
+      const written = await write(...what);
+      done(context.save());
+      await pause(200);
+      return written;
+    };
+  });
+  const dialog = async () => {
+    while (!document.querySelector(".jp-Dialog")) await pause(100);
+    return document.querySelector(".jp-Dialog").textContent;
+  };
+  return Promise.race([Promise.all([context.save(), second]).then(() => "saved"), dialog()]);
+}"""
+FOCUS_IS_SEEN = """async () => {
+  const focused = document.activeElement;
+  focused.getAnimations().forEach((each) => each.finish());
+  const { left, right } = focused.getBoundingClientRect();
+  const isSeen = focused.checkVisibility({ opacityProperty: true }) && right > 0 && left < innerWidth;
+  return [focused.className, isSeen];
+}"""
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """Built with --course from our lessons and one exam."""
-    course = tmp_path_factory.mktemp("course")
-    for folder in ("checks", "data", "docs", "notebooks", "solutions"):
-        shutil.copytree(ROOT / folder, course / folder)
-    shutil.copy(ROOT / "pyproject.toml", course)
-    for file in [*course.glob(f"solutions/{FIRST}.*"), course / f"notebooks/{FIRST}.ipynb"]:
-        shutil.copy(file, file.with_stem("99_final_paper"))
-    checks = COURSE.lesson(FIRST).module.read_text("utf-8")
-    (course / "checks/lessons/final_paper.py").write_text(f"{checks}\nlesson.exam = True", "utf-8")
-    out = tmp_path_factory.mktemp("host") / SUB_PATH
-    said = run("regression-lab", "site", "--course", course, "--out", out)
-    assert "99_final_paper: an exam, so left out" in said
+def lessons():
+    return {each.name: Notebooks(each) for each in COURSE.lessons}
+
+
+@pytest.fixture(scope="module")
+def site(lessons, tmp_path_factory):
+    """Every lesson has its page, but only two have their code run, and for a few frames."""
+    scratch, out = tmp_path_factory.mktemp("scratch"), tmp_path_factory.mktemp("host") / SUB_PATH
+    workings = [work_out(each, 6) if each.name in WORKED else Workings() for each in COURSE.lessons]
+    build_reading_pages(COURSE, [*lessons.values()], workings, scratch / "sphinx", out)
+    build_lite([*lessons.values()], practice_notebook(COURSE), scratch / "lite", out)
     return out
 
 
@@ -88,14 +123,12 @@ def parsed(site, page):
     return BeautifulSoup((site / page).read_text("utf-8"), "html.parser")
 
 
+def said(exercise, answer):
+    return exercise.check(answer).message.replace("`", "")
+
+
 def squeezed(text):
     return re.sub(r"[\s`]+", "", text)
-
-
-def test_an_exam_is_nowhere_in_the_site(site):
-    files = [path for path in site.rglob("*") if path.is_file()]
-    assert [path for path in files if b"final_paper" in path.read_bytes()] == []
-    assert [path for path in files if "final_paper" in path.name] == []
 
 
 def test_every_link_leads_somewhere_inside_the_sub_path(site):
@@ -131,24 +164,25 @@ def test_the_home_page_gives_two_paths(site):
     }
 
 
-def test_each_glossary_entry_links_to_the_section_that_has_its_term(site):
+def test_each_glossary_entry_links_to_its_term(site):
     links = parsed(site, "glossary.html").select("a.defined-in")
     assert len(links) == (ROOT / "docs/glossary.md").read_text("utf-8").count("**<br>")
+    terms = {
+        f"{page}#{mark['id']}": mark.next_sibling.text.lower()
+        for page in LESSON_PAGES
+        for mark in parsed(site, page).select(".term")
+    }
     for link in links:
-        page, fragment = urldefrag(link["href"])
-        terms = parsed(site, page).find("section", id=fragment).find_all("strong")
-        assert link.parent.strong.text.lower() in [term.text.lower() for term in terms]
+        assert terms[link["href"]] == link.parent.strong.text.lower()
 
 
 @pytest.mark.parametrize("name", LESSON_NAMES)
-def test_a_page_has_its_lesson_with_the_answers_folded_away(site, name):
-    files = COURSE.lesson(name)
-    lesson = files.load()
-    parts = read_source(files, lesson)
+def test_a_page_has_its_lesson_with_the_answers_folded_away(site, lessons, name):
+    files, lesson, parts = COURSE.lesson(name), lessons[name].lesson, lessons[name].parts
     article = copy.copy(parsed(site, f"lessons/{name}.html").article)
 
     drawn = files.solution.read_text("utf-8").count('"image/png"')
-    assert len(article.select("figure img")) == drawn
+    assert len(article.select("figure .panels")) == drawn
     for figure in article.select("figure"):
         assert figure.img["alt"].startswith("Chart: ")
         assert figure.figcaption.text.strip().startswith("Chart: ") or figure.find_parent("details")
@@ -157,10 +191,18 @@ def test_a_page_has_its_lesson_with_the_answers_folded_away(site, name):
     assert not any("\\" in formula.text for formula in article.select("math"))
     for stray in ("b64decode", "from checks import", "progress()", "Check passed", " at 0x"):
         assert stray not in article.text
+    for for_a_notebook in ("hint(", "solution(", "letter in quotes", "a new cell", "Shift+Enter"):
+        assert for_a_notebook not in article.text
+    for prediction in article.find_all("strong", string="Predict first."):
+        after = prediction.find_next(class_=["outcome", "how", "result", "chart"])
+        assert after["class"] in (["outcome"], ["how"])
+    for options in article.select(".options"):
+        assert all(len(label.text) > 4 for label in options.select("label"))
     assert not any("{{" in prose.text for prose in article.select("p, li, td"))
 
     asked = [part for part in parts if part.name]
     answers = [answer.extract() for answer in article.select("details.answer:not([open])")]
+    hints = squeezed("".join(hint.extract().text for hint in article.select("div > .hint")))
     in_view = squeezed(article.text)
     for part, answer in zip(asked, answers, strict=True):
         assert answer.summary.text == "Show the answer"
@@ -170,7 +212,8 @@ def test_a_page_has_its_lesson_with_the_answers_folded_away(site, name):
             folded = [exercise.takeaway, *(mistake.message for mistake in exercise.mistakes)]
         else:
             folded = [part.solution, exercise.takeaway]
-            assert squeezed(part.text) in in_view
+            assert squeezed(part.text) in in_view or f"Yournumberfor{part.name}" in in_view
+            assert all(squeezed(hint) in hints for hint in exercise.hints)
         for text in map(squeezed, folded):
             assert text in squeezed(answer.text)
             assert len(text) < 20 or text not in in_view
@@ -197,6 +240,7 @@ def test_every_page_fits_the_screen_and_has_no_serious_fault_of_access(tab, addr
             assert tab.evaluate("document.documentElement.scrollWidth") <= screen["width"], page
         if page not in AUDITED:
             continue
+        tab.evaluate("document.querySelectorAll('.options input').forEach(each => each.click())")
         tab.evaluate(ONE_TOKEN_OF_EACH_COLOUR)
         tab.evaluate(axe)
         faults += [
@@ -207,35 +251,125 @@ def test_every_page_fits_the_screen_and_has_no_serious_fault_of_access(tab, addr
     assert faults == []
 
 
-def test_a_reader_pages_through_reveals_an_answer_and_downloads(tab, address):
+def test_a_reader_learns_on_a_phone(tab, address):
+    frames = []
+    tab.on("request", lambda sent: re.search(r"charts/\w+/", sent.url) and frames.append(sent.url))
+    tab.set_viewport_size(PHONE)
     tab.goto(address)
-    for page in LESSON_PAGES[:2]:
-        tab.click("a.next-page")
-        tab.wait_for_url(address + page)
-    tab.click("a.prev-page")
-    tab.wait_for_url(address + LESSON_PAGES[0])
+    expect(tab.locator("article")).to_contain_text("for anyone who knows a little Python")
+    assert len(frames) <= 1
+    tab.get_by_role("slider", name="slope").press("ArrowLeft")
+    expect(tab.locator(".sliders [role=status]")).to_have_text(re.compile("26, slope -30: MSE"))
+    expect(tab.locator(".sliders img")).not_to_have_attribute("src", re.compile(frames[0][-24:]))
+    tab.get_by_role("link", name="Start the first lesson").click()
 
-    worked = tab.get_by_text("fare_12km = 4 + 1.8 * 12")
-    expect(worked).to_be_hidden()
-    tab.get_by_text("Show the answer").first.click()
-    expect(worked).to_be_visible()
+    exercises = exercises_of(FIRST)
+    turn = tab.locator("#your-turn-use-a-line")
+    for typed, answer in {"21,6": 21.6, "−25.6": -25.6, " 25.60": 25.6}.items():
+        turn.get_by_label("Your number").fill(typed)
+        turn.get_by_role("button", name="Check").click()
+        expect(turn.get_by_role("status")).to_contain_text(said(exercises["fare_12km"], answer))
+    value = turn.get_by_text("fare_12km = 25.6")
+    expect(value).to_be_hidden()
+    turn.get_by_text("Show the answer").click()
+    expect(value).to_be_visible()
+
+    turn = tab.locator("#your-turn-would-you-believe-it")
+    for letter, words, title in [
+        ("a", "Trust it", "Not right yet"),
+        ("c", "no receipt c", "passed"),
+    ]:
+        turn.get_by_label(words).check()
+        expect(turn.get_by_role("status")).to_contain_text(title)
+        expect(turn.get_by_role("status")).to_contain_text(said(exercises["long_ride"], letter))
+
+    table = tab.locator("#one-score-for-a-line > div.result")
+    expect(table).to_have_class(re.compile("has-more"))
+    assert "Scroll" in table.evaluate("box => getComputedStyle(box, '::before').content")
     with tab.expect_download() as download:
         tab.get_by_role("link", name="Download the notebook").click()
     assert download.value.path().read_bytes() == COURSE.lesson(FIRST).notebook.read_bytes()
 
+    tab.goto(address + LESSON_PAGES[0])
+    focused = []
+    for _ in range(12):
+        tab.keyboard.press("Tab")
+        focused.append(tab.evaluate(FOCUS_IS_SEEN))
+    assert all(is_seen for _, is_seen in focused), focused
+    assert any("copybtn" in classes for classes, _ in focused)
+    tab.get_by_role("button", name="site navigation").press("Enter")
+    expect(tab.get_by_placeholder("Search")).to_be_in_viewport()
 
-def test_search_finds_a_lesson_and_gives_no_answer_away(tab, address):
-    tab.goto(address)
-    tab.get_by_placeholder("Search").fill("taxi receipts")
-    tab.keyboard.press("Enter")
+    plain = tab.context.browser.new_context(viewport=PHONE, java_script_enabled=False).new_page()
+    plain.goto(address + LESSON_PAGES[0])
+    expect(plain.locator("article input:visible")).to_have_count(0)
+    expect(plain.get_by_text("Trust it, since")).to_be_visible()
+    for fold, words in {"Make your prediction": "fare = 3.00", "Show the answer": "= 25.6"}.items():
+        expect(plain.get_by_text(words)).to_be_hidden()
+        plain.get_by_text(fold).first.click()
+        expect(plain.get_by_text(words)).to_be_visible()
+
+
+def test_search_lands_on_the_words_and_gives_no_answer_away(tab, address):
+    tab.set_viewport_size(PHONE)
+    # The second is defined inside a fold.
+    for query, term in {"what are residuals": "residual", "Data Leakage": "data leakage"}.items():
+        tab.goto(f"{address}search.html?q={query}")
+        tab.locator("#definitions a").first.click()
+        expect(tab.locator(":target + strong")).to_have_text(term, ignore_case=True)
+        expect(tab.locator(":target + strong")).to_be_in_viewport()
+
+    tab.goto(f"{address}search.html?q=garden shop")
     tab.locator("ul.search a", has_text="What a line can predict").click()
-    tab.wait_for_url(f"{address}lessons/{FIRST}.html*")
+    expect(tab.get_by_text("It belongs to a made-up")).to_be_in_viewport()
 
     # The name stands in the starter, just above the solution.
-    tab.goto(f"{address}search.html?q=fare_12km")
+    tab.goto(f"{address}search.html?q=guess_residuals")
     excerpt = tab.locator("ul.search p.context").first.inner_text()
-    assert "fare_12km" in excerpt
-    assert "1.8 * 12" not in excerpt
+    assert "guess_residuals" in excerpt
+    assert "fare - (4" not in excerpt
+
+
+def test_each_answer_has_its_value_and_each_number_says_what_it_takes(site, lessons):
+    for name in WORKED:
+        page = parsed(site, f"lessons/{name}.html")
+        exercises = lessons[name].lesson.exercises.values()
+        valued = [each for each in exercises if not isinstance(each.kind, Choice | Plot)]
+        for exercise, shown in zip(valued, page.select(".answer .values"), strict=True):
+            assert exercise.name in shown.text
+            if isinstance(exercise.kind, Number):
+                assert exercise.check(float(shown.text.partition("=")[2])).state == "right"
+    first = parsed(site, LESSON_PAGES[0])
+    advice = {
+        box.code.text: box.find_previous("div", "how").text for box in first.select(".number")
+    }
+    assert "actual = [33, 33, 29, 36, 29, 13, 9]" in advice["mse_other"]
+    assert 'slopes["days"] = 0.01216' in advice["yearly_growth"]
+    assert [name for name in advice if "needs the notebook" in advice[name]] == [
+        "constant_mae",
+        "season_mae",
+    ]
+    assert len(parsed(site, LESSON_PAGES[2]).select(".sliders img")) == 2  # one for each panel
+
+
+@pytest.mark.parametrize(
+    ("name", "ranges", "start", "needed"),
+    [
+        (FIRST, {"intercept": (20, 40, 1), "slope": (-30, 10, 1)}, [26, 0], [{32}, {-21}]),
+        ("02_fit_a_line", {"a": (36, 60, 0.5), "b": (0, 8, 0.1)}, [56, 1], [{47.5}, {4.2}]),
+        ("07_mauna_loa_co2", {"a": (-3, 3, 0.1), "b": (-3, 3, 0.1)}, [1, 0], [{2.5}, {-1.2}]),
+        ("13_your_own_data", {"test_rows": (5, 300, 5)}, [60], [{5, 15, 60, 240, 300}]),
+    ],
+)
+def test_a_slider_stops_where_its_lesson_sends_the_reader(lessons, name, ranges, start, needed):
+    parts = lessons[name].parts
+    at = next(at for at, part in enumerate(parts) if "explore(" in part.text)
+    defaults = dict(zip(ranges, start, strict=True))
+    stops = stops_of(ranges, defaults, numbers_near(parts, at), MOST_FRAMES)
+    assert [
+        set(found) & wanted for found, wanted in zip(stops.values(), needed, strict=True)
+    ] == needed
+    assert math.prod(map(len, stops.values())) <= MOST_FRAMES
 
 
 @pytest.mark.parametrize("name", LESSON_NAMES)
@@ -266,57 +400,67 @@ def test_pyodide_has_every_library_that_a_notebook_imports(site):
     assert imported - offered - sys.stdlib_module_names == {"checks"}
 
 
-def use_local_pyodide(site):
+def test_a_learner_runs_lesson_2_in_the_page_and_keeps_the_work(site, tab, address):
+    def cell(text):
+        return tab.locator(".jp-CodeCell", has_text=text).first
+
+    def select(text, new_source=None):
+        cell(text).scroll_into_view_if_needed()
+        cell(text).locator(".jp-InputPrompt:visible, .jp-Placeholder-prompt").first.click()
+        if new_source:
+            cell(text).locator(".cm-content").fill(new_source)
+
+    def run_cell(text, new_source=None):
+        select(text, new_source)
+        tab.keyboard.press("Control+Enter")
+
+    def verdict():
+        run_cell('check("price_90_m2"')
+        return expect(cell('check("price_90_m2"').locator(".jp-OutputArea"))
+
     file = site / "lite/jupyter-lite.json"
     settings = json.loads(file.read_text("utf-8"))
     [kernel] = settings["jupyter-config-data"]["litePluginSettings"].values()
     kernel["pyodideUrl"] = "/pyodide/pyodide.mjs"
     kernel["pipliteUrls"].append("/pyodide/index/all.json")
     file.write_text(json.dumps(settings), "utf-8")
-    return shutil.copytree(pyodide(), site.parents[1] / "pyodide")
+    # With no GPU, painting the kernel's spinner takes a core of its own.
+    with (site / "lite/companion.css").open("a") as style:
+        style.write("* { animation: none !important; transition: none !important }")
+    bar, turn = tab.locator("#course-bar"), "# Your turn: price_90_m2"
 
-
-def test_a_learner_runs_lesson_2_in_the_page_and_keeps_the_work(site, tab, address):
-    def cell(text):
-        return tab.locator(".jp-CodeCell", has_text=text).first
-
-    def run_cell(text, new_source=None):
-        cell(text).scroll_into_view_if_needed()
-        cell(text).locator(".jp-InputPrompt:visible, .jp-Placeholder-prompt").first.click()
-        if new_source:
-            cell(text).locator(".cm-content").fill(new_source)
-        tab.keyboard.press("Control+Enter")
-
-    def answer(source):
-        run_cell("# Your turn: price_90_m2", f"# Your turn: price_90_m2\n{source}")
-        run_cell('check("price_90_m2"')
-        return expect(cell('check("price_90_m2"').locator(".jp-OutputArea"))
-
-    local_pyodide = use_local_pyodide(site)
+    # At first there is no Python to fetch.
     tab.goto(f"{address}lessons/02_fit_a_line.html")
     tab.get_by_role("link", name="Run in your browser").click()
-    tab.wait_for_selector(".jp-CodeCell")
-    # With no GPU, painting the kernel's spinner takes a core of its own.
-    tab.add_style_tag(content="* { animation: none !important; transition: none !important }")
-    for given in ("#@title Setup", "import numpy as np", "sizes = np.array"):
-        run_cell(given)
-    answer("price_90_m2 = prices.mean()").to_contain_text("Not right yet", timeout=PATIENCE)
-    right = "price_90_m2 = np.polyval(np.polyfit(sizes, prices, 1), 90)"
-    answer(right).to_contain_text("Check passed", timeout=PATIENCE)
-    assert exercises_of("02_fit_a_line")["price_90_m2"].takeaway.replace("`", "") in (
-        cell('check("price_90_m2"').inner_text()
-    )
+    expect(bar).to_contain_text("Python could not be fetched", timeout=PATIENCE)
+    select(turn, f"{turn}\nprice_90_m2 = 251.25")
+    assert tab.evaluate(SAVED_WITHIN_30_SECONDS, "251.25")  # Nobody presses Save.
+    assert tab.evaluate(TWO_SLOW_SAVES) == "saved"
 
+    # After a reload the checks are there, although nobody runs the setup cell.
+    shutil.copytree(pyodide(), site.parents[1] / "pyodide")
+    with tab.expect_navigation():
+        bar.get_by_role("button", name="Try again").click()
+    expect(cell(turn)).to_contain_text("251.25", timeout=PATIENCE)
+    run_cell(turn)
+    verdict().to_contain_text("Not right yet", timeout=PATIENCE)
+    right = "price_90_m2 = np.polyval(np.polyfit(sizes, prices, 1), 90)"
+    for given in ("import numpy as np", "sizes = np.array"):
+        run_cell(given)
+    run_cell(turn, f"{turn}\n{right}")
+    verdict().to_contain_text("Check passed", timeout=PATIENCE)
     run_cell("# Your turn: four_sales_mae", "import ipywidgets; ipywidgets.IntSlider()")
     tab.wait_for_selector(".jp-OutputArea .widget-slider")
-
-    # Nobody presses Save, and JupyterLab's own interval would be two minutes.
-    assert tab.evaluate(SAVED_WITHIN_30_SECONDS, "jupyter.widget-view")
-    shutil.rmtree(local_pyodide)  # A second kernel would only cost time.
-    tab.reload()
-    expect(cell("# Your turn: price_90_m2")).to_contain_text(right, timeout=PATIENCE)
-    expect(cell('check("price_90_m2"')).to_contain_text("Check passed")
     tab.get_by_role("menuitem", name="File").click()
     with tab.expect_download() as download:
         tab.get_by_role("menuitem", name="Download", exact=True).click()
     assert right in download.value.path().read_text("utf-8")
+
+    shutil.rmtree(site.parents[1] / "pyodide")  # A second kernel would only cost time.
+    tab.on("dialog", lambda dialog: dialog.accept())
+    with tab.expect_navigation():
+        bar.get_by_role("button", name="Start afresh").click()
+    expect(cell(turn)).to_contain_text("price_90_m2 = ...", timeout=PATIENCE)
+    assert tab.evaluate(SAVED_WITHIN_30_SECONDS, right)  # in the copy that was kept
+    bar.get_by_role("link", name="Back to the lesson").click()
+    tab.wait_for_url(f"{address}lessons/02_fit_a_line.html")

@@ -4,31 +4,41 @@ import shutil
 import sys
 from types import SimpleNamespace
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from playwright.sync_api import expect
 
 from regression_lab.build.notebooks import Notebooks, build
 from regression_lab.errors import LabError
 from regression_lab.model.course import Course
+from regression_lab.notebook.document import notebook_text
 from regression_lab.site import build_site, myst
-from regression_lab.site.glossary import glossary_page
+from regression_lab.site.glossary import glossary_entries, glossary_page
 from regression_lab.site.output import OutputFolder
 from regression_lab.site.page import Page
 from regression_lab.site.paths import LearningPath, steps_of
+from regression_lab.site.practice import practice_notebook
+from regression_lab.site.prose import for_a_reader
 from regression_lab.site.reading import build_reading_pages
+from regression_lab.site.workings import Workings
+from site_support import served
+from support import run
 
 pytestmark = pytest.mark.xdist_group("site")
 
 CHECKS = """
-from checks.authoring import Lesson, Plot, Points
+from checks.authoring import Lesson, Mistake, Number, Plot, Points
 
 lesson = Lesson()
 lesson.exercise(
     "growth", Plot(), reference=lambda: Points([1, 2, 3], [2, 4, 8]), takeaway="Mind <b>this</b>."
 )
+lesson.choice("pulses", reasons={"a": "A <i>pod</i>.", "b": "A root.", "c": "Yes."}, pick_all=True)
+lesson.exercise("pods", Number(), mistakes=[Mistake("sum", {"*": "+"}, "Not <b>plus</b>.")])
 """
 SOURCE = r"""
 # %% [markdown]
@@ -60,7 +70,36 @@ growth.set(xlabel="Day", ylabel="Height")
 
 # %% [markdown]
 # *Chart: the height doubles each day.*
+
+# %%
+def draw(ax, rows=2):
+    ax.set_title(f"<i>{6 / rows:g}</i> a row")
+
+
+explore(draw, rows=(0, 2, 1))
+
+# %% [markdown]
+# *Chart: the beans in a row.*
+#
+# Which are pulses?
+#
+# a) Beans, $b$
+# b) Carrots
+# c) Peas
+
+# %% exercise="pulses"
+pulses = ...
+### BEGIN SOLUTION
+pulses = "a, c"
+### END SOLUTION
+
+# %% exercise="pods"
+pods = ...
+### BEGIN SOLUTION
+pods = 1200 * 3
+### END SOLUTION
 """
+PRACTICE = notebook_text(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 + 1")]))
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +108,9 @@ def built(tmp_path_factory):
     for name, text in {
         "checks/lessons/beans.py": CHECKS,
         "solutions/01_beans.py": SOURCE,
-        "pyproject.toml": '[tool.regression-lab]\nrepository = "https://github.com/ada/garden"',
+        "notebooks/practice.ipynb": PRACTICE,
+        "pyproject.toml": '[project]\ndescription = "Sums for <gardeners>."\n'
+        '[tool.regression-lab]\nrepository = "https://github.com/ada/garden"',
     }.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, "utf-8")
@@ -83,10 +124,76 @@ def course(built, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def page(built, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pages")
-    build_reading_pages(built, [Notebooks(built.lessons[0])], folder / "scratch", folder / "site")
-    return BeautifulSoup((folder / "site/lessons/01_beans.html").read_text("utf-8"), "html.parser")
+def site(built, tmp_path_factory):
+    """Made by the command, from the lesson and an exam."""
+    course = shutil.copytree(built.root, tmp_path_factory.mktemp("both") / built.root.name)
+    for file in [*course.glob("solutions/01_beans.*"), course / "notebooks/01_beans.ipynb"]:
+        shutil.copy(file, file.with_stem("99_final_paper"))
+    (course / "checks/lessons/final_paper.py").write_text(f"{CHECKS}\nlesson.exam = True", "utf-8")
+    out = tmp_path_factory.mktemp("site")
+    said = run("regression-lab", "site", "--course", course, "--out", out)
+    assert "99_final_paper: an exam, so left out" in said
+    return out
+
+
+@pytest.fixture(scope="module")
+def page(site):
+    return BeautifulSoup((site / "lessons/01_beans.html").read_text("utf-8"), "html.parser")
+
+
+def test_an_exam_is_nowhere_in_the_site(site):
+    files = [path for path in site.rglob("*") if path.is_file()]
+    assert [path for path in files if b"final_paper" in path.read_bytes()] == []
+    assert [path for path in files if "final_paper" in path.name] == []
+
+
+def test_a_practice_notebook_is_offered_as_it_is(site, page, course):
+    home = BeautifulSoup((site / "index.html").read_text("utf-8"), "html.parser")
+    for folder, shown in {site: home, site / "lessons": page}.items():
+        in_browser, download = (link["href"] for link in shown.select(".practice a"))
+        assert (folder / download).read_text("utf-8") == PRACTICE
+        app, _, name = in_browser.partition("?path=")
+        assert (folder / app).is_file()
+        assert (site / "lite/files" / name).read_text("utf-8") == PRACTICE
+    (course.root / "solutions/practice.py").touch()
+    assert practice_notebook(course) is None
+
+
+def test_an_authors_exercises_and_sliders_work_in_the_page(site, browser):
+    tab = browser.new_page()
+    with served(site) as address:
+        tab.goto(address)
+        expect(tab.locator("article")).to_contain_text("Sums for <gardeners>.")
+        tab.goto(f"{address}/lessons/01_beans.html")
+        for words, reply in {"Beans": "so is another", "Peas": "A <i>pod</i>. Yes."}.items():
+            tab.get_by_role("checkbox", name=words).check()
+            tab.locator(".options button").click()
+            expect(tab.locator(".options .verdict")).to_contain_text(reply)
+        for typed, reply in {"1 203": "Not <b>plus</b>.", "3,600.0": "Check passed"}.items():
+            tab.get_by_label("Your number").fill(typed)
+            tab.keyboard.press("Enter")
+            expect(tab.locator(".number .verdict")).to_contain_text(reply)
+        for title in ("<i>6</i> a row", "No chart for these values"):
+            tab.get_by_role("slider", name="rows").press("ArrowLeft")
+            expect(tab.locator(".sliders [role=status]")).to_contain_text(title)
+        assert tab.locator(".sliders img").get_attribute("src").endswith("/1.png")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('Say why. Then `hint("a. b")` shows more. Go on.', "Say why. Go on."),
+        ("- Which? Answer with a letter in quotes.", "- Which? "),
+        (
+            "Run the cell and steer it. Try `f(1)` in a new cell.",
+            "Steer it. Try `f(1)` in the notebook.",
+        ),
+        ("```\nUse the setup cell.\n```\nUse the setup cell.", "```\nUse the setup cell.\n```\n"),
+        ("Half of a\nsentence on the setup cell.", "Half of a\nsentence on the setup cell."),
+    ],
+)
+def test_a_page_leaves_out_what_only_a_notebook_can_do(text, expected):
+    assert for_a_reader(text) == expected
 
 
 def test_a_course_with_an_address_gets_colab_and_kaggle_buttons(built, page):
@@ -95,16 +202,16 @@ def test_a_course_with_an_address_gets_colab_and_kaggle_buttons(built, page):
     assert buttons["Open in Kaggle"] == built.lessons[0].links["Kaggle"]
 
 
-def test_an_authors_site_has_no_paths_and_a_glossary_only_if_asked(course, tmp_path):
+def test_an_authors_site_has_no_paths_and_a_glossary_only_if_asked(course, site):
     source = SOURCE.replace("Now draw", "A **pod** holds $n$ beans.\n#\n# Now draw")
     course.lessons[0].source.write_text(source, "utf-8")
     lessons = [Notebooks(course.lessons[0])]
-    assert glossary_page(course, lessons) == ""
+    assert glossary_entries(course, lessons) == []
     folder_of(course.root, {"docs/glossary.md": ""})
-    build_reading_pages(course, lessons, tmp_path / "scratch", tmp_path / "site")
-    assert "Short paths" not in (tmp_path / "site/index.html").read_text("utf-8")
-    glossary = BeautifulSoup((tmp_path / "site/glossary.html").read_text("utf-8"), "html.parser")
-    assert glossary.select_one("a.defined-in")["href"] == "lessons/01_beans.html"
+    pages = [Page(lessons[0], Workings(), ["Pod"])]
+    assert "01_beans.html#term-pod" in glossary_page(glossary_entries(course, lessons), pages)
+    assert "Short paths" not in (site / "index.html").read_text("utf-8")
+    assert not (site / "glossary.html").exists()
 
 
 @pytest.mark.parametrize(
@@ -138,11 +245,11 @@ def test_text_stays_text(page):
     assert page.select_one("math mfrac").text == "ab"
     assert page.select_one("math mtext").text.split() == ["<i>wet</i>", "&", "warm"]
     assert [row.text for row in page.select("math mtr")] == ["a=1", "b=2"]
-    assert page.article.select("script, b, i") == []
+    assert page.article.select("script, b:not(.sliders b), i") == []
 
 
 def test_a_solutions_chart_and_its_description_are_part_of_the_answer(page):
-    given, drawn = page.select("figure")
+    given, drawn, _ = page.select("figure")
     assert not given.find_parent("details")
     assert "doubles each day" in drawn.find_parent("details", class_="answer").text
     assert page.article.text.count("doubles each day") == 1
@@ -153,13 +260,15 @@ def test_a_chart_with_no_description_is_named(course):
     source = course.lessons[0].source
     source.write_text(SOURCE.replace("*Chart: one", "*One"), "utf-8")
     with pytest.raises(LabError, match=r"01_beans: the cell that starts 'plt.plot.*\*Chart:"):
-        Page(Notebooks(course.lessons[0]))
+        Page(Notebooks(course.lessons[0]), Workings())
 
 
 def test_a_broken_formula_is_named(course, tmp_path):
     course.lessons[0].source.write_text(SOURCE.replace("{a}{b}", "{a}{"), "utf-8")
     with pytest.raises(LabError, match=r"01_beans.*not valid LaTeX: \\frac\{a\}\{"):
-        build_reading_pages(course, [Notebooks(course.lessons[0])], tmp_path, tmp_path / "site")
+        build_reading_pages(
+            course, [Notebooks(course.lessons[0])], [Workings()], tmp_path, tmp_path / "site"
+        )
 
 
 def test_a_lesson_edited_since_its_build_is_refused(course, tmp_path):

@@ -22,10 +22,9 @@ SITE_EXTRA = [
     "sphinx",
     "sphinx_copybutton",
 ]
-MOST_FRAMES = 49  # of a chart with several sliders; a lone slider gets half as many
 
 
-def build_site(course: Course, out: Path, most_frames: int = MOST_FRAMES) -> None:
+def build_site(course: Course, out: Path) -> None:
     if missing := [name for name in SITE_EXTRA if not importlib.util.find_spec(name)]:
         raise LabError(
             f"The website needs the site extra ({', '.join(missing)} not installed). "
@@ -33,7 +32,7 @@ def build_site(course: Course, out: Path, most_frames: int = MOST_FRAMES) -> Non
         )
     folder = OutputFolder(out)
     lessons = _public_lessons(course)
-    workings = workings_of([each.assignment for each in lessons], most_frames)
+    workings = workings_of([each.assignment for each in lessons])
     with tempfile.TemporaryDirectory() as scratch:
         staged = Path(scratch, "site")
         build_reading_pages(course, lessons, workings, Path(scratch, "sphinx"), staged)

@@ -37,14 +37,21 @@ class Charts:
         folder = f"charts/{digest_of(b''.join(sliders.frames))[:16]}"
         self.files |= {f"{folder}/{at}.png": png for at, png in enumerate(sliders.frames) if png}
         images = _panels(f"{folder}/{first}.png", sliders.frames[first], sliders.cuts, description)
-        undrawn = [at for at, png in enumerate(sliders.frames) if not png]
+        is_telling = len(set(sliders.titles) - {""}) > 1
+        # Null stands for a frame that could not be drawn.
+        titles = [
+            title * is_telling if png else None
+            for png, title in zip(sliders.frames, sliders.titles, strict=True)
+        ]
         controls = "".join(
             _slider(name, stops, sliders.start[name]) for name, stops in sliders.stops.items()
         )
         return (
-            f'<div class="sliders" data-frames="{TOP}{folder}/" data-undrawn="{undrawn}">'
+            f'<div class="sliders" data-frames="{TOP}{folder}/" '
+            f'data-titles="{html.escape(json.dumps(titles))}">'
             f'<a class="panels" href="{TOP}{folder}/{first}.png">{images}</a>'
-            f'<div class="needs-script">{controls}<p role="status"></p></div>'
+            f'<div class="needs-script">{controls}'
+            f'<p role="status">{html.escape(titles[first] or "")}</p></div>'
             "<noscript><p>The sliders need JavaScript. This is where they start.</p></noscript>"
             "</div>"
         )

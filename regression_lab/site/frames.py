@@ -33,12 +33,14 @@ class Sliders(NamedTuple):
     """`frames` has a PNG for each mix of stops, the last slider's changing fastest.
 
     A frame is empty where `draw` raised. `cuts` are the columns that part the panels.
+    `titles` has each frame's, since they often hold a score and are too small on a phone.
     """
 
     stops: dict[str, list[float]]
     start: dict[str, float]
     frames: list[bytes]
     cuts: list[int]
+    titles: list[str]
 
 
 def sliders_of(lesson: Lesson, parts: list[Part], most_frames: int) -> dict[int, list[Sliders]]:
@@ -75,19 +77,27 @@ def _drawn(
     figure_at = partial(_figure, draw, panels)
     ends = ({name: values[end] for name, values in stops.items()} for end in (0, -1))
     places = _places(figure_at, panels, [start, *ends])
-    frames, ink = [], Ink()
+    frames, titles, ink = [], [], Ink()
     # A renderer remembers the size of each text, so the frames share one.
     renderer: Any = FigureCanvasAgg(_blank(panels)).get_renderer()
     for values in itertools.product(*stops.values()):
-        png = io.BytesIO()
+        png, title = io.BytesIO(), ""
         with suppress(Exception):  # The page then says so, as the notebook does.
             renderer.clear()
-            figure_at(dict(zip(stops, values, strict=True)), places).draw(renderer)
+            figure = figure_at(dict(zip(stops, values, strict=True)), places)
+            figure.draw(renderer)
+            title = _title(figure)
             picture = Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
             ink.add(picture)
             picture.quantize(128, Image.Quantize.FASTOCTREE).save(png, "PNG")
         frames.append(png.getvalue())
-    return Sliders(stops, start, frames, ink.cuts())
+        titles.append(title)
+    return Sliders(stops, start, frames, ink.cuts(), titles)
+
+
+def _title(figure: Figure) -> str:
+    titles = (panel.get_title(side) for panel in figure.axes for side in ("left", "center"))
+    return " · ".join(" ".join(title.split()) for title in titles if title)
 
 
 def _blank(panels: int) -> Figure:

@@ -7,15 +7,16 @@ from regression_lab.build.source import Part
 from regression_lab.site.prose import HEADING
 
 NUMBER = re.compile(r"(?<![\w.])([-−] ?)?(\d+(?:\.\d+)?)(?!,?\d|%)")
+CAPTION = re.compile(r"^\*Chart:.*", re.MULTILINE)  # It tells only of the starting picture.
 STRIDES = [first * 10**power for power in range(9) for first in (1, 2, 3, 4, 5)]
 
 
 def numbers_near(parts: list[Part], at: int) -> list[float]:
-    """Those in the text just above a cell, nearest first, then those down to the next heading."""
+    """Those in the two paragraphs above a cell, then those below it, down to the next heading."""
     above = next((part.text for part in reversed(parts[:at]) if part.role == "text"), "")
     below = "\n".join(part.text for part in parts[at:] if part.role == "text")
-    before, after = HEADING.split(above)[-1], HEADING.split(below)[0]
-    found = [*reversed(NUMBER.findall(before)), *NUMBER.findall(after)]
+    before = HEADING.split(above)[-1].strip().split("\n\n")[-2:]
+    found = NUMBER.findall(" ".join([*before, CAPTION.sub("", HEADING.split(below)[0])]))
     return [-float(digits) if minus else float(digits) for minus, digits in found]
 
 

@@ -103,7 +103,8 @@ def _near_edges(right: float, declared: set[float], decimals: int | None) -> Ite
     bands |= {(value, 1e-6 * abs(value)) for value in coarse}
     for (middle, half), side in itertools.product(bands, (-1, 1)):
         edge = middle + side * half
-        yield from (edge, edge + side * _hair(max(abs(edge), abs(right))))
+        yield edge - side * 1e-13 * abs(edge)
+        yield edge + side * _hair(max(abs(edge), abs(right)))
 
 
 def _broad(exercise: Exercise, asked: list[float]) -> tuple[list[float], list[Reply]]:

@@ -13,6 +13,8 @@ from regression_lab.site.frames import Sliders, sliders_of
 from regression_lab.site.values import Givens, givens_of, value_of
 from regression_lab.site.verdicts import Ranges, number_ranges
 
+MOST_FRAMES = 49  # of a chart with several sliders; a lone slider gets half as many
+
 
 @dataclass
 class Workings:
@@ -22,12 +24,12 @@ class Workings:
     sliders: dict[int, list[Sliders]] = field(default_factory=dict)
 
 
-def workings_of(lessons: list[Assignment], most_frames: int) -> list[Workings]:
+def workings_of(lessons: list[Assignment]) -> list[Workings]:
     workers = Parallel(n_jobs=min(len(lessons), cpu_count()), batch_size=1)
-    return list(workers(delayed(_workings)(lesson, most_frames) for lesson in lessons))
+    return list(workers(delayed(work_out)(lesson) for lesson in lessons))
 
 
-def _workings(assignment: Assignment, most_frames: int) -> Workings:
+def work_out(assignment: Assignment, most_frames: int = MOST_FRAMES) -> Workings:
     lesson = assignment.load()
     try:
         found = Workings(sliders=sliders_of(lesson, read_source(assignment, lesson), most_frames))

@@ -5,7 +5,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const sliders = [...chart.querySelectorAll("input")];
     const panels = chart.querySelector(".panels");
     const status = chart.querySelector("[role=status]");
-    const undrawn = JSON.parse(chart.dataset.undrawn);
+    const titles = JSON.parse(chart.dataset.titles);
     const fetched = new Map();
 
     const frameAt = (moved, by) =>
@@ -15,7 +15,7 @@ document.addEventListener("DOMContentLoaded", () => {
       }, 0);
 
     const load = (frame) => {
-      if (undrawn.includes(frame)) return Promise.resolve("No chart for these values. Move a slider back.");
+      if (titles[frame] === null) return Promise.resolve("No chart for these values. Move a slider back.");
       if (!fetched.has(frame)) {
         const image = Object.assign(new Image(), { src: `${chart.dataset.frames}${frame}.png` });
         const failed = () => {
@@ -42,8 +42,9 @@ document.addEventListener("DOMContentLoaded", () => {
         panels.classList.add("stale");
         const image = await loading;
         if (frame !== frameAt(slider, 0)) return;
-        status.textContent = typeof image === "string" ? image : "";
-        if (status.textContent) return;
+        status.textContent = typeof image === "string" ? image : titles[frame];
+        if (typeof image === "string") return;
+        chart.classList.toggle("moved", sliders.some((each) => each.value !== each.defaultValue));
         for (const panel of panels.children) panel.src = image.src;
         panels.href = image.src;
         panels.classList.remove("stale");
