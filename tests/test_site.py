@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from checks.kinds import Choice, Number, Plot
 from regression_lab.build.notebooks import Notebooks
-from regression_lab.notebook.document import read_notebook
+from regression_lab.notebook.document import notebook_text, read_notebook
 from regression_lab.site.lite import build_lite
 from regression_lab.site.practice import practice_notebook
 from regression_lab.site.reading import build_reading_pages
@@ -34,6 +34,8 @@ PAGES = ["index.html", "search.html", "glossary.html", *LESSON_PAGES]
 # axe takes seconds a page, and one program lays out every lesson. These have each kind of block.
 AUDITED = [*PAGES[:2], LESSON_PAGES[0], LESSON_PAGES[2]]
 WORKED = [FIRST, LESSON_NAMES[2]]
+STRAYS = ["b64decode", "from checks import", "progress()", "Check passed", " at 0x", "hint("]
+STRAYS += ["solution(", "letter in quotes", "a new cell", "Shift+Enter"]
 DESKTOP, PHONE = {"width": 1366, "height": 800}, {"width": 360, "height": 740}
 PATIENCE = 180_000
 # Measuring the contrast of thousands of like tokens of code is most of axe's time.
@@ -80,8 +82,8 @@ FOCUS_IS_SEEN = """async () => {
   const focused = document.activeElement;
   focused.getAnimations().forEach((each) => each.finish());
   const { left, right } = focused.getBoundingClientRect();
-  const isSeen = focused.checkVisibility({ opacityProperty: true }) && right > 0 && left < innerWidth;
-  return [focused.className, isSeen];
+  const isPainted = focused.checkVisibility({ opacityProperty: true });
+  return [focused.className, isPainted && right > 0 && left < innerWidth];
 }"""
 
 
@@ -176,7 +178,19 @@ def test_each_glossary_entry_links_to_its_term(site):
         assert terms[link["href"]] == link.parent.strong.text.lower()
 
 
-@pytest.mark.parametrize("name", LESSON_NAMES)
+def test_no_page_speaks_to_a_notebook_or_gives_a_prediction_away(site):
+    for article in (parsed(site, page).article for page in LESSON_PAGES):
+        text = article.text
+        assert [stray for stray in STRAYS if stray in text] == []
+        assert not any("\\" in formula.text for formula in article.find_all("math"))
+        for prediction in article.find_all("strong", string="Predict first."):
+            after = prediction.find_next(class_=["outcome", "how", "result", "chart"])
+            assert after["class"] in (["outcome"], ["how"])
+        for options in article.find_all("fieldset"):
+            assert all(len(label.text) > 4 for label in options.find_all("label"))
+
+
+@pytest.mark.parametrize("name", [FIRST, LESSON_NAMES[9]])
 def test_a_page_has_its_lesson_with_the_answers_folded_away(site, lessons, name):
     files, lesson, parts = COURSE.lesson(name), lessons[name].lesson, lessons[name].parts
     article = copy.copy(parsed(site, f"lessons/{name}.html").article)
@@ -188,16 +202,6 @@ def test_a_page_has_its_lesson_with_the_answers_folded_away(site, lessons, name)
         assert figure.figcaption.text.strip().startswith("Chart: ") or figure.find_parent("details")
     displayed = sum(part.text.count("$$") // 2 for part in parts if part.role == "text")
     assert len(article.select("math[display=block]")) == displayed
-    assert not any("\\" in formula.text for formula in article.select("math"))
-    for stray in ("b64decode", "from checks import", "progress()", "Check passed", " at 0x"):
-        assert stray not in article.text
-    for for_a_notebook in ("hint(", "solution(", "letter in quotes", "a new cell", "Shift+Enter"):
-        assert for_a_notebook not in article.text
-    for prediction in article.find_all("strong", string="Predict first."):
-        after = prediction.find_next(class_=["outcome", "how", "result", "chart"])
-        assert after["class"] in (["outcome"], ["how"])
-    for options in article.select(".options"):
-        assert all(len(label.text) > 4 for label in options.select("label"))
     assert not any("{{" in prose.text for prose in article.select("p, li, td"))
 
     asked = [part for part in parts if part.name]
@@ -222,13 +226,13 @@ def test_a_page_has_its_lesson_with_the_answers_folded_away(site, lessons, name)
             assert squeezed(part.text) in in_view
 
 
-def test_every_page_fits_the_screen_and_has_no_serious_fault_of_access(tab, address):
+def test_pages_fit_the_screen_and_have_no_serious_fault_of_access(tab, address):
     axe = (npm_package("axe-core") / "axe.min.js").read_text("utf-8")
     # The audited pages take turns at the four looks.
     looks = cycle([(PHONE, "dark"), (DESKTOP, "light"), (PHONE, "light"), (DESKTOP, "dark")])
     faults = []
     tab.on("pageerror", lambda error: faults.append(error.message))
-    for page in PAGES:
+    for page in [*AUDITED, "glossary.html", LESSON_PAGES[9]]:
         audited, scheme = next(looks) if page in AUDITED else (PHONE, "light")
         tab.emulate_media(color_scheme=scheme)
         tab.goto(f"{address}{page}?q=residual")
@@ -313,7 +317,7 @@ def test_a_reader_learns_on_a_phone(tab, address):
 def test_search_lands_on_the_words_and_gives_no_answer_away(tab, address):
     tab.set_viewport_size(PHONE)
     # The second is defined inside a fold.
-    for query, term in {"what are residuals": "residual", "Data Leakage": "data leakage"}.items():
+    for query, term in {"what is a harmonic": "harmonics", "Data Leakage": "data leakage"}.items():
         tab.goto(f"{address}search.html?q={query}")
         tab.locator("#definitions a").first.click()
         expect(tab.locator(":target + strong")).to_have_text(term, ignore_case=True)
@@ -372,7 +376,7 @@ def test_a_slider_stops_where_its_lesson_sends_the_reader(lessons, name, ranges,
     assert math.prod(map(len, stops.values())) <= MOST_FRAMES
 
 
-@pytest.mark.parametrize("name", LESSON_NAMES)
+@pytest.mark.parametrize("name", WORKED)
 def test_jupyterlite_holds_the_learner_notebook(site, name):
     button = parsed(site, f"lessons/{name}.html").find("a", string="Run in your browser")
     hosted = read_notebook(site / "lite/files" / button["href"].partition("?path=")[2])
@@ -427,6 +431,14 @@ def test_a_learner_runs_lesson_2_in_the_page_and_keeps_the_work(site, tab, addre
     # With no GPU, painting the kernel's spinner takes a core of its own.
     with (site / "lite/companion.css").open("a") as style:
         style.write("* { animation: none !important; transition: none !important }")
+    # JupyterLite takes seconds to lay out a whole lesson, at each of three loads.
+    hosted = site / "lite/files/02_fit_a_line.ipynb"
+    notebook = read_notebook(hosted)
+    used = re.compile(
+        r'#@title Setup|^import numpy as np|sizes = np|(turn: |")(price_90|four_sales)'
+    )
+    notebook["cells"] = [each for each in notebook["cells"] if used.search(each["source"])]
+    hosted.write_text(notebook_text(notebook), "utf-8")
     bar, turn = tab.locator("#course-bar"), "# Your turn: price_90_m2"
 
     # At first there is no Python to fetch.

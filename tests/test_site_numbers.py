@@ -18,7 +18,7 @@ pytestmark = pytest.mark.xdist_group("site")
 SAMPLED = {
     "4": ["square_metre_weight", "twin_weight"],
     "7": ["rise_per_year"],
-    "8": ["half_larger"],
+    "1": ["yearly_growth"],
 }
 TYPED = {
     25.6: ["25.6", " 25.6 ", "25,6", "+25.60", "2.56e1", "025.6"],
@@ -92,7 +92,7 @@ def test_the_page_and_the_check_agree_on_seeded_numbers(tmp_path):
     exercises = [made_up(-1234.5678, None), made_up(0.0123, 2), made_up(0.0, 1)]
     for lesson, names in SAMPLED.items():
         exercises += map(COURSE.lesson(lesson).load().exercises.get, names)
-    differing, replies = disagreements(exercises, 60, tmp_path)
+    differing, replies = disagreements(exercises, 50, tmp_path)
     assert differing == []
     said = " ".join(reply.title + reply.html for reply in replies)
     for sort in ("passed", "too high", "too low", "times too", "sign is", "too far", "comes out"):

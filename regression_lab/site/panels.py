@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 NARROWEST_PANEL = 150  # pixels; a label or a colour bar is narrower
+NARROWEST_GAP = 5  # Less is a space between the letters of a title over both panels.
 
 
 class Ink:
@@ -25,6 +26,8 @@ class Ink:
         cuts = []
         for left, right in itertools.pairwise(panels):
             between = columns[left.end() : right.start()]
+            if b"\x00" * NARROWEST_GAP not in between:
+                return []
             # An axis's label stands about as far from its numbers as from the panel before it.
             cuts.append(left.end() + min(4, len(between) - len(between.lstrip(b"\x00"))))
         return cuts

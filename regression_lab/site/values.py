@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from checks.display import as_html
 from checks.exercise import Exercise
 from checks.kinds import Function, Number
 from checks.plain import describe
 from checks.slips import code_of
 
 MOST_BY_HAND = 12
-MOST_ROWS = 24
+MOST_ROWS = 12
 FROM_ELSEWHERE = re.compile(r"\b(?:read_\w+|load\w*|open)\(|random")
 
 
@@ -40,9 +41,9 @@ def value_of(exercise: Exercise) -> str:
     results = ((each, describe(answer(*kind.example(each))).get("values")) for each in cases)
     case = next((each for each, values in results if values != [0]), cases[0])
     arguments = inspect.signature(answer).bind(*kind.example(case)).arguments
-    inputs = "".join(_named(name, value, most_rows=5) for name, value in arguments.items())
+    inputs = "".join(_named(name, value, most_rows=6) for name, value in arguments.items())
     result = _named(f"{exercise.name}({', '.join(arguments)})", answer(*kind.example(case)))
-    opening = f"<p>For example, on one of the check's cases ({html.escape(case)}):</p>"
+    opening = f"<p>For example, on one of the check's cases ({as_html(case)}):</p>"
     return result and f"{opening}{inputs}{result}"
 
 
@@ -117,11 +118,11 @@ def _named(name: str, value: Any, most_rows: int = MOST_ROWS) -> str:
     if is_labelled or getattr(value, "ndim", 0) == 2:
         table = value.to_frame(value.name or "") if is_labelled else pd.DataFrame(value)
         is_cut = len(table) > most_rows
-        markup = (table.head() if is_cut else table).to_html(border=0, float_format=_number)
-        size = f" has {len(table):,} rows, and starts" if is_cut else " is"
+        markup = table.to_html(border=0, float_format=_number, max_rows=4 if is_cut else None)
+        size = f" has {len(table):,} rows" if is_cut else " is"
         return f'<p><code>{html.escape(name)}</code>{size}:</p><div class="result">{markup}</div>'
     if isinstance(value, tuple) and any(hasattr(part, "columns") for part in value):
-        return "".join(_named(f"{name}[{at}]", part, 5) for at, part in enumerate(value))
+        return "".join(_named(f"{name}[{at}]", part, 6) for at, part in enumerate(value))
     if hasattr(last := value[-1] if hasattr(value, "named_steps") else value, "coef_"):
         fitted = {"intercept_": last.intercept_, "coef_": last.coef_}
         step = name if last is value else f"{name}[-1]"

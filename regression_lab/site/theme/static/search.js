@@ -50,7 +50,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const toText = Search.htmlToText;
     Search.htmlToText = (text, anchor) => {
       const page = new DOMParser().parseFromString(text, "text/html");
-      page.querySelectorAll(".no-search, summary, noscript").forEach((each) => each.remove());
+      page.querySelectorAll(".no-search, details, noscript").forEach((each) => each.remove());
       return toText(page.body.innerHTML, anchor);
     };
     showDefinitions(new URLSearchParams(location.search).get("q") ?? "");
