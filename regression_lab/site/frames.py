@@ -79,7 +79,8 @@ def _drawn(
     places = _places(figure_at, panels, [start, *ends])
     frames, titles, ink = [], [], Ink()
     # A renderer remembers the size of each text, so the frames share one.
-    renderer: Any = FigureCanvasAgg(_blank(panels)).get_renderer()
+    canvas: Any = _blank(panels).canvas
+    renderer = canvas.get_renderer()
     for values in itertools.product(*stops.values()):
         png, title = io.BytesIO(), ""
         with suppress(Exception):  # The page then says so, as the notebook does.

@@ -137,7 +137,7 @@ def _text(value: Any) -> str:
         value = value.tolist()
     if isinstance(value, dict):
         return ", ".join(f"{key}: {_text(part)}" for key, part in value.items())
-    if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0):
+    if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0:
         shown = [_text(part) or str(part)[:40] for part in list(value)[:MOST_BY_HAND]]
         rest = f", and {len(value) - len(shown):,} more" * (len(value) > len(shown))
         return f"[{', '.join(shown)}{rest}]"

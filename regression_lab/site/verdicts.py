@@ -65,9 +65,11 @@ def number_ranges(exercise: Exercise) -> Ranges | None:
     for value, reach in _spots({*declared, *(result for result, _ in slips)}):
         judge._slips = [slip for result, slip in slips if math.isclose(result, value, rel_tol=0.01)]
         low, high = (bisect.bisect_right(edges, value + side * reach) for side in (-1, 1))
-        if (reply := reply_to(judge, value)) != replies[bisect.bisect_right(edges, value)]:
-            replies[low : high + 1] = [replies[low], reply, replies[high]]
-            edges[low:high] = [value - reach, value + reach]
+        cuts = [value - reach, *edges[low:high], value + reach]
+        asked = [(a + b) / 2 for a, b in itertools.pairwise(cuts)] if high > low else [value]
+        if (found := [reply_to(judge, each) for each in asked]) != replies[low : high + 1]:
+            replies[low : high + 1] = [replies[low], *found, replies[high]]
+            edges[low:high] = cuts
     distinct = list(dict.fromkeys(replies))
     return Ranges(edges, [distinct.index(reply) for reply in replies], distinct)
 
@@ -86,38 +88,40 @@ def _numbers(results: list[Observation | None]) -> Iterator[float]:
 
 
 def _hair(value: float) -> float:
-    return 1e-8 * (1 + abs(value))
+    return 1e-11 * (1 + abs(value))
 
 
 def _near_edges(right: float, declared: set[float], decimals: int | None) -> Iterator[float]:
-    """Where to ask: just inside and just outside each band that the judge may tell apart."""
+    """Where to ask: on each side of where a tolerance should end, and well beyond it.
 
-    def reach(value: float) -> float:
-        return 1e-6 * abs(value) if decimals is None else 0.51 * 10.0**-decimals
+    These guesses only save halvings. The replies alone decide where an edge is.
+    """
+
+    def reach(value: float, places: int | None = decimals) -> float:
+        rounding = 1e-6 * abs(value) if places is None else 0.51 * 10.0**-places
+        return rounding + 1e-9 * (1 + abs(value))
 
     bands = {(value, reach(value)) for value in (*declared, -right)}
     for factor in (10, 100, 1000):
         bands.add((right * factor, min(reach(right), 0.02 * abs(right)) * factor))
         bands.add((right / factor, min(reach(right / factor), 0.02 * abs(right) / factor)))
     coarse = (round(right, places) for places in range(6 if decimals is None else decimals))
-    bands |= {(value, 1e-6 * abs(value)) for value in coarse}
+    bands |= {(value, reach(value, None)) for value in coarse}
     for (middle, half), side in itertools.product(bands, (-1, 1)):
         edge = middle + side * half
-        yield edge - side * 1e-13 * abs(edge)
-        yield edge + side * _hair(max(abs(edge), abs(right)))
+        yield from (edge - _hair(edge), edge + _hair(edge), edge + side * (half + 1e-6 * abs(edge)))
 
 
 def _broad(exercise: Exercise, asked: list[float]) -> tuple[list[float], list[Reply]]:
     """Wherever two neighbours get different replies, halve the gap until the edge is found."""
     edges: list[float] = []
     replies = [reply_to(exercise, asked[0])]
-    (right,) = _numbers([exercise.expected])
 
     def reach(low: float, high: float, reply: Reply) -> None:
         if reply == replies[-1]:
             return
         middle = (low + high) / 2
-        if high - low <= 2 * _hair(max(abs(middle), abs(right))):
+        if high - low <= 3 * _hair(middle):
             edges.append(middle)
             replies.append(reply)
         else:

@@ -2,6 +2,7 @@
 
 const course = JSON.parse(document.querySelector("script[data-course]").dataset.course);
 const SAVE_EVERY_MS = 2000;
+const FETCHING = "Fetching Python. The first time, this can take a minute.";
 const NO_PYTHON =
   "Python could not be fetched, so no cell can run. It comes from the internet, and some " +
   "networks block it. Your work is safe, and the lesson's page works without Python.";
@@ -62,6 +63,7 @@ async function keepSaving(context) {
 
 /** A new Python knows nothing of the checks, although the page still shows their verdicts. */
 async function keepReady(app, { context, sessionContext, content }) {
+  say(false, FETCHING);
   await context.ready;
   const codeCells = () => [...context.model.cells].filter((cell) => cell.type === "code");
   const runAgain = () => {
@@ -78,7 +80,7 @@ async function keepReady(app, { context, sessionContext, content }) {
     const sources = codeCells().map((cell) => cell.sharedModel.getSource());
     const code = sources.find((source) => source.startsWith(course.setupTitle)) ?? "";
     const isResumed = codeCells().some((cell) => cell.executionCount);
-    say(false, "Fetching Python. The first time, this can take a minute.");
+    say(false, FETCHING);
     const reply = await kernel.requestExecute({ code, store_history: false }).done.catch(() => {});
     if (!reply) return;
     if (reply.content.status === "error") {
@@ -91,7 +93,7 @@ async function keepReady(app, { context, sessionContext, content }) {
   // JupyterLite tells of a Python that it could not fetch only by this icon.
   const watch = setInterval(() => {
     if (!document.querySelector(".jp-KernelStatus-error")) return;
-    if (pythonNote.textContent.startsWith("Fetching")) say(true, `${NO_PYTHON} `, tryAgain);
+    if (pythonNote.textContent === FETCHING) say(true, `${NO_PYTHON} `, tryAgain);
   }, 500);
   context.disposed.connect(() => clearInterval(watch));
   let isRestarting = false;
