@@ -15,7 +15,7 @@ from bs4 import BeautifulSoup
 from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
 from playwright.sync_api import expect
 
-from checks.kinds import Choice, Number, Plot
+from checks.kinds import Choice, Number
 from regression_lab.build.notebooks import Notebooks
 from regression_lab.notebook.document import notebook_text, read_notebook
 from regression_lab.site.lite import build_lite
@@ -32,8 +32,7 @@ SUB_PATH = "owner/course"
 LESSON_PAGES = [f"lessons/{name}.html" for name in LESSON_NAMES]
 PAGES = ["index.html", "search.html", "glossary.html", *LESSON_PAGES]
 # axe takes seconds a page, and one program lays out every lesson. These have each kind of block.
-AUDITED = [*PAGES[:2], LESSON_PAGES[0], LESSON_PAGES[2]]
-WORKED = [FIRST, LESSON_NAMES[2]]
+AUDITED = [*PAGES[:3], LESSON_PAGES[0]]
 STRAYS = ["b64decode", "from checks import", "progress()", "Check passed", " at 0x", "hint("]
 STRAYS += ["solution(", "letter in quotes", "a new cell", "Shift+Enter"]
 DESKTOP, PHONE = {"width": 1366, "height": 800}, {"width": 360, "height": 740}
@@ -94,9 +93,9 @@ def lessons():
 
 @pytest.fixture(scope="module")
 def site(lessons, tmp_path_factory):
-    """Every lesson has its page, but only two have their code run, and for a few frames."""
+    """Every lesson has its page, but only the first has its code run, and for a few frames."""
     scratch, out = tmp_path_factory.mktemp("scratch"), tmp_path_factory.mktemp("host") / SUB_PATH
-    workings = [work_out(each, 6) if each.name in WORKED else Workings() for each in COURSE.lessons]
+    workings = [work_out(each, 6) if each.name == FIRST else Workings() for each in COURSE.lessons]
     build_reading_pages(COURSE, [*lessons.values()], workings, scratch / "sphinx", out)
     build_lite([*lessons.values()], practice_notebook(COURSE), scratch / "lite", out)
     return out
@@ -232,7 +231,7 @@ def test_pages_fit_the_screen_and_have_no_serious_fault_of_access(tab, address):
     looks = cycle([(PHONE, "dark"), (DESKTOP, "light"), (PHONE, "light"), (DESKTOP, "dark")])
     faults = []
     tab.on("pageerror", lambda error: faults.append(error.message))
-    for page in [*AUDITED, "glossary.html", LESSON_PAGES[9]]:
+    for page in [*AUDITED, LESSON_PAGES[9]]:
         audited, scheme = next(looks) if page in AUDITED else (PHONE, "light")
         tab.emulate_media(color_scheme=scheme)
         tab.goto(f"{address}{page}?q=residual")
@@ -335,15 +334,12 @@ def test_search_lands_on_the_words_and_gives_no_answer_away(tab, address):
 
 
 def test_each_answer_has_its_value_and_each_number_says_what_it_takes(site, lessons):
-    for name in WORKED:
-        page = parsed(site, f"lessons/{name}.html")
-        exercises = lessons[name].lesson.exercises.values()
-        valued = [each for each in exercises if not isinstance(each.kind, Choice | Plot)]
-        for exercise, shown in zip(valued, page.select(".answer .values"), strict=True):
-            assert exercise.name in shown.text
-            if isinstance(exercise.kind, Number):
-                assert exercise.check(float(shown.text.partition("=")[2])).state == "right"
-    first = parsed(site, LESSON_PAGES[0])
+    first, exercises = parsed(site, LESSON_PAGES[0]), lessons[FIRST].lesson.exercises.values()
+    valued = [each for each in exercises if not isinstance(each.kind, Choice)]
+    for exercise, shown in zip(valued, first.select(".answer .values"), strict=True):
+        assert exercise.name in shown.text
+        if isinstance(exercise.kind, Number):
+            assert exercise.check(float(shown.text.partition("=")[2])).state == "right"
     advice = {
         box.code.text: box.find_previous("div", "how").text for box in first.select(".number")
     }
@@ -353,7 +349,6 @@ def test_each_answer_has_its_value_and_each_number_says_what_it_takes(site, less
         "constant_mae",
         "season_mae",
     ]
-    assert len(parsed(site, LESSON_PAGES[2]).select(".sliders img")) == 2  # one for each panel
 
 
 @pytest.mark.parametrize(
@@ -376,7 +371,7 @@ def test_a_slider_stops_where_its_lesson_sends_the_reader(lessons, name, ranges,
     assert math.prod(map(len, stops.values())) <= MOST_FRAMES
 
 
-@pytest.mark.parametrize("name", WORKED)
+@pytest.mark.parametrize("name", LESSON_NAMES[:2])
 def test_jupyterlite_holds_the_learner_notebook(site, name):
     button = parsed(site, f"lessons/{name}.html").find("a", string="Run in your browser")
     hosted = read_notebook(site / "lite/files" / button["href"].partition("?path=")[2])

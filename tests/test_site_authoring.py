@@ -72,11 +72,11 @@ growth.set(xlabel="Day", ylabel="Height")
 # *Chart: the height doubles each day.*
 
 # %%
-def draw(ax, rows=2):
-    ax.set_title(f"<i>{6 / rows:g}</i> a row")
+def draw(axes, rows=2):
+    axes[0].set_title(f"<i>{6 / rows:g}</i> a row")
 
 
-explore(draw, rows=(0, 2, 1))
+explore(draw, panels=2, rows=(0, 2, 1))
 
 # %% [markdown]
 # *Chart: the beans in a row.*
@@ -176,7 +176,11 @@ def test_an_authors_exercises_and_sliders_work_in_the_page(site, browser):
         for title in ("<i>6</i> a row", "No chart for these values"):
             tab.get_by_role("slider", name="rows").press("ArrowLeft")
             expect(tab.locator(".sliders [role=status]")).to_contain_text(title)
-        assert tab.locator(".sliders img").get_attribute("src").endswith("/1.png")
+        left, right = tab.locator(".sliders img").all()
+        assert right.get_attribute("src").endswith("/1.png")
+        assert left.bounding_box()["y"] == right.bounding_box()["y"]
+        tab.set_viewport_size({"width": 360, "height": 740})
+        assert left.bounding_box()["y"] < right.bounding_box()["y"]
 
 
 @pytest.mark.parametrize(
