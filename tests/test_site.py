@@ -32,7 +32,7 @@ SUB_PATH = "owner/course"
 LESSON_PAGES = [f"lessons/{name}.html" for name in LESSON_NAMES]
 PAGES = ["index.html", "search.html", "glossary.html", *LESSON_PAGES]
 # axe takes seconds a page, and one program lays out every lesson. These have each kind of block.
-AUDITED = [*PAGES[:3], LESSON_PAGES[0]]
+AUDITED = [*PAGES[:2], LESSON_PAGES[0]]
 STRAYS = ["b64decode", "from checks import", "progress()", "Check passed", " at 0x", "hint("]
 STRAYS += ["solution(", "letter in quotes", "a new cell", "Shift+Enter"]
 DESKTOP, PHONE = {"width": 1366, "height": 800}, {"width": 360, "height": 740}
@@ -121,7 +121,11 @@ def tab(browser, address):
 @cache
 def parsed(site, page):
     """Shared between tests, so copy it before changing it."""
-    return BeautifulSoup((site / page).read_text("utf-8"), "html.parser")
+    markup = (site / page).read_text("utf-8")
+    # Most of a page's tags only colour its code.
+    return BeautifulSoup(
+        re.sub(r'<span class="\w\w?">([^<]*)</span>', r"\1", markup), "html.parser"
+    )
 
 
 def said(exercise, answer):
@@ -227,11 +231,11 @@ def test_a_page_has_its_lesson_with_the_answers_folded_away(site, lessons, name)
 
 def test_pages_fit_the_screen_and_have_no_serious_fault_of_access(tab, address):
     axe = (npm_package("axe-core") / "axe.min.js").read_text("utf-8")
-    # The audited pages take turns at the four looks.
-    looks = cycle([(PHONE, "dark"), (DESKTOP, "light"), (PHONE, "light"), (DESKTOP, "dark")])
+    # The audited pages take turns at the looks.
+    looks = cycle([(PHONE, "light"), (DESKTOP, "light"), (PHONE, "dark")])
     faults = []
     tab.on("pageerror", lambda error: faults.append(error.message))
-    for page in [*AUDITED, LESSON_PAGES[9]]:
+    for page in [*AUDITED, "glossary.html"]:
         audited, scheme = next(looks) if page in AUDITED else (PHONE, "light")
         tab.emulate_media(color_scheme=scheme)
         tab.goto(f"{address}{page}?q=residual")

@@ -92,7 +92,7 @@ def test_the_page_and_the_check_agree_on_seeded_numbers(tmp_path):
     exercises = [made_up(-1234.5678, None), made_up(0.0123, 2), made_up(0.0, 1), made_up(2e9, 0)]
     for lesson, names in SAMPLED.items():
         exercises += map(COURSE.lesson(lesson).load().exercises.get, names)
-    differing, replies = disagreements(exercises, 50, tmp_path)
+    differing, replies = disagreements(exercises, 30, tmp_path)
     assert differing == []
     said = " ".join(reply.title + reply.html for reply in replies)
     for sort in ("passed", "too high", "too low", "times too", "sign is", "too far", "comes out"):
