@@ -99,6 +99,7 @@ pods = ...
 pods = 1200 * 3
 ### END SOLUTION
 """
+DROP_TO_NEXT = "panel => panel.nextElementSibling.offsetTop - panel.offsetTop"
 PRACTICE = notebook_text(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 + 1")]))
 
 
@@ -178,9 +179,9 @@ def test_an_authors_exercises_and_sliders_work_in_the_page(site, browser):
             expect(tab.locator(".sliders [role=status]")).to_contain_text(title)
         left, right = tab.locator(".sliders img").all()
         assert right.get_attribute("src").endswith("/1.png")
-        assert left.bounding_box()["y"] == right.bounding_box()["y"]
+        assert left.evaluate(DROP_TO_NEXT) == 0
         tab.set_viewport_size({"width": 360, "height": 740})
-        assert left.bounding_box()["y"] < right.bounding_box()["y"]
+        assert left.evaluate(DROP_TO_NEXT) > 100
 
 
 @pytest.mark.parametrize(
