@@ -100,7 +100,8 @@ def call_slips(node: ast.AST) -> Iterator[Slip]:
         other = "min" if name == "max" else "max"
         clause = f"the {'smallest' if name == 'max' else 'largest'} is taken, not the other extreme"
         yield {function: ast.Name(other, ast.Load())}, clause
-    if arguments or not is_library:
+    # Without its `len`, `np.ones(len(x))` would fill the memory.
+    if (arguments or not is_library) and name != "len":
         bare = arguments[0] if is_library else getattr(function, "value", function)
         yield {node: bare}, f"the step `{name}` is left out"
     if len(arguments) > 1:
