@@ -122,7 +122,8 @@ def after_a_corrected_key(scratch: Path, lesson: Assignment, size: int, seed: in
     copy = Course.find(root).lesson(lesson.name)
     hand_in(scratch / "class", copy, size, seed)
     first = ours(scratch / "class").seconds
-    name = next(n for n, each in copy.load().exercises.items() if isinstance(each.kind, Number))
+    exercises = copy.load().exercises.values()
+    name = next(e.name for e in exercises if isinstance(getattr(e.kind, "returns", e.kind), Number))
     correction = f'\nlesson.exercises["{name}"].reference = "answer + 1"\n'
     write_if_changed(copy.module, copy.module.read_text("utf-8") + correction)
     before = scores_in(scratch / "class/graded/nbgrader")

@@ -402,7 +402,11 @@ from types import SimpleNamespace
 
 from sklearn.base import clone
 
-LATEST = {}
+
+class Latest:
+    data = project = None
+
+
 TOO_GOOD = "The model's error is under a tenth of the baseline's. Make sure that no feature leaks."
 GAP_WORDS = {"", "na", "n/a", "n.a", "nan", "null", "unknown", "missing", "?", "-", "--", "—", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"}
 MONEY = "$€£¥₹₩₽₺₪"
@@ -549,7 +553,7 @@ def with_numbers(table, target, separator, decimal, notes):
 
 
 def open_table(file, target, decimal=None, keep_duplicates=None):
-    LATEST.clear()
+    Latest.data = Latest.project = None
     if decimal not in (None, ".", ","):
         raise ValueError('decimal must be None, "." or ",".')
     notes = []
@@ -575,8 +579,8 @@ def open_table(file, target, decimal=None, keep_duplicates=None):
         raise ValueError(f"The target {target} {cause}.")
     name = "the lesson's sample" if Path(file) == Path("data/moves.csv") else Path(file).name
     print(f"Read {name}: {len(table):,} usable rows.", *notes, sep="\n- ")
-    LATEST[1] = SimpleNamespace(name=name, table=table, target=target)
-    return LATEST[1]
+    Latest.data = SimpleNamespace(name=name, table=table, target=target)
+    return Latest.data
 
 
 def overview(data):
@@ -625,8 +629,8 @@ def hold_back(rows, time_column, group_column):
 
 
 def plan_project(data, leave_out=(), time_column=None, group_column=None, day_first=None):
-    need(1, data is LATEST.get(1))
-    LATEST[2] = None
+    need(1, data is Latest.data)
+    Latest.project = None
     table, target = data.table.copy(), data.target
     leave_out = [column_called(name, table, "leave_out") for name in ([leave_out] if isinstance(leave_out, str) else leave_out or [])]
     time_column = time_column and column_called(time_column, table, "time_column")
@@ -658,8 +662,8 @@ def plan_project(data, leave_out=(), time_column=None, group_column=None, day_fi
         raise ValueError(f"No column is left to predict {target} from. {' '.join(notes)}")
     way = f"the latest by {time_column}" if time_column else f"whole groups by {group_column}: {test[group_column].nunique()}" if group_column else "chosen at random"
     print(f"From {data.name}: {len(train):,} training rows, and {len(test):,} test rows ({way}).", f"Features: {', '.join(features)}.", *notes, *(f"Warning: {doubt}" for doubt in doubts), sep="\n- ")
-    LATEST[2] = SimpleNamespace(name=data.name, target=target, features=features, train=train, test=test, way=way, doubts=doubts, split_by=(time_column, group_column))
-    return LATEST[2]
+    Latest.project = SimpleNamespace(name=data.name, target=target, features=features, train=train, test=test, way=way, doubts=doubts, split_by=(time_column, group_column))
+    return Latest.project
 
 
 def rounded(value):
@@ -667,8 +671,8 @@ def rounded(value):
 
 
 def misses_on(held, seen, model, project):
-    need(1, LATEST)
-    need(2, project is LATEST.get(2))
+    need(1, Latest.data)
+    need(2, project is Latest.project)
     need(3, list(getattr(model, "feature_names_in_", project.features)) == project.features)
     fitted = clone(model).fit(seen[project.features], seen[project.target])
     actual = held[project.target]

@@ -46,7 +46,7 @@ def states_of(names: Iterable[str], variables: dict[str, Any]) -> dict[str, obje
 
 
 def _state(value: object) -> object:
-    if isinstance(value, FunctionType):
+    if isinstance(value, FunctionType) and value.__module__ == "__main__":
         return value.__code__, fingerprint((value.__defaults__, value.__closure__))
     return id(value) if value is ABSENT else fingerprint(value) or id(value)
 

@@ -192,6 +192,7 @@ def _run_hand_in(
     replies: BinaryIO,
     confine: Callable[[Path], None],
 ) -> NoReturn:
+    gc.set_threshold(20_000)  # Fitting makes many objects, and little garbage.
     gc.enable()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Or it would pass for the cell's own error.
     move_into(Path(job.folder), settings)
