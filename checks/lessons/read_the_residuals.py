@@ -251,8 +251,8 @@ def crops(seed: int, weights: list[float]) -> tuple[Any, Any]:
 
 CROPS = {
     "a crop with one peak": "*crops(1, [-0.7, 8, 15]), [1, 2, 8]",
-    "a crop that rises, dips and rises": "*crops(2, [0.3, -4.5, 17.7, 16.5]), [9, 2, 3]",
-    "a crop that rises steadily": "*crops(3, [2, 20]), [1, 8]",
+    "a crop that rises, dips and rises": "*crops(2, [0.3, -4.5, 17.7, 16.5]), [9, 1, 2, 3]",
+    "a crop that rises steadily": "*crops(3, [2, 20]), [1, 2, 8]",
     "a close call": "*crops(46, [-0.12, 3, 20]), [1, 2, 4]",
 }
 

@@ -37,6 +37,10 @@ class Finding:
         return self.verdict.state == "right"
 
     @property
+    def is_unexplained(self) -> bool:
+        return bool(self.doubt) or not self.verdict.has_cause
+
+    @property
     def observation(self) -> str:
         return self.trial.outcomes[self.look.slot].report.observation or ""
 

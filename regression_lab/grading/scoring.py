@@ -58,7 +58,7 @@ def score_trial(
             finding.doubt = finding.doubt or doubts(finding.trial).about(exercise, finding)
         elif finding.trial is not first and isinstance(exercise.kind, Choice):
             finding.doubt = "It picks one option as handed in, and another on the lesson's data."
-    yield from _draw_charts([each for each in findings.values() if each.doubt or not each.is_right])
+    yield from _draw_charts([each for each in findings.values() if each.is_unexplained])
     scores = [
         _coded(name, points, findings[name]) if name in findings else _written(name, points, plan)
         for name, points in assignment.points.items()
