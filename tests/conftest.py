@@ -17,6 +17,7 @@ settings.load_profile("quick")
 os.environ["PATH"] = f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["MPLBACKEND"] = "agg"
+os.environ["PYTHONPATH"] = str(ROOT / "tests" / "shadows")
 os.environ["PYTHONIOENCODING"] = "utf-8"  # of what the commands print
 
 CHROMIUM_FLAGS = [

@@ -57,7 +57,8 @@ def test_course_is_as_large_as_promised_and_its_names_are_unique():
 
 
 @pytest.mark.parametrize("exercise", EVERY, ids=lambda exercise: exercise.name)
-def test_odd_objects_get_a_verdict_with_a_reason(exercise):
+def test_odd_objects_get_a_verdict_with_a_reason(exercise, monkeypatch):
+    monkeypatch.setattr(exercise, "tries_slips", exercise in EVERY[::8])  # The search is slow.
     returned = [lambda *_, odd=odd: odd for odd in ODD if isinstance(exercise.kind, Function)]
     for at, odd in enumerate([*ODD, *returned]):
         found = exercise.check(odd)

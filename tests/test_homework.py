@@ -198,12 +198,13 @@ def test_only_an_edit_that_changes_the_numbers_holds_an_answer(course, week, tmp
     root = shutil.copytree(course.root, tmp_path / "edited")
     module = root / week.module.relative_to(course.root)
     text = module.read_text("utf-8").replace("What do they show?", "What do the scores show?")
-    module.write_text(text.replace("q.whole(7, 11)", "q.whole(6, 9)"), "utf-8")
+    start = f"def {NUMBER}(q: Draw) -> None:\n"
+    module.write_text(text.replace(start, f"{start}    q.whole(1, 2)\n"), "utf-8")
     wrong = {NUMBER: f"{NUMBER} = 1.5", CHOICE: f"{CHOICE} = 'z'"}
     book = handin(week, "ann1", **wrong)
     with pytest.raises(LabError, match="Run regression-lab build"):
         runs_of(Course.find(root).lesson(week.name), {"ann": book})
-    assert f"other numbers in {NUMBER}" in run("regression-lab", "build", week.name, cwd=root)
+    assert f"other numbers in {NUMBER}." in run("regression-lab", "build", week.name, cwd=root)
     (result,) = runs_of(Course.find(root).lesson(week.name), {"ann": book}).values()
     assert (lost(result), flagged(result).keys()) == (wrong.keys(), {NUMBER})
 

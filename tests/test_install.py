@@ -59,7 +59,8 @@ def test_installed_command_opens_grades_exports_and_builds(tmp_path, source):
     lab("new", "quiz")
     assert (tmp_path / "quiz/data/seedlings.csv").exists()
     if source is from_wheel:
-        assert "quiz: built" in lab("build", "--course", "quiz")
+        assert "week_1: built" in lab("assign", "quiz", "week_1", "--questions", "2")
         assert "out of date" not in lab("build", "--check")
     with serving([command, "open"], tmp_path):
-        assert sorted(path.stem for path in (tmp_path / "work").glob("*.ipynb")) == LESSON_NAMES
+        copies = sorted(path.stem for path in (tmp_path / "work").glob("*.ipynb"))
+        assert copies == [*LESSON_NAMES, "practice"]

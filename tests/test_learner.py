@@ -113,4 +113,4 @@ def test_learners_copies_are_never_overwritten(tmp_path, content):
     (tmp_path / f"{FIRST}.ipynb").write_bytes(content)
     copy_lessons(COURSE, tmp_path)
     assert (tmp_path / f"{FIRST}.ipynb").read_bytes() == content
-    assert sorted(path.stem for path in tmp_path.iterdir()) == LESSON_NAMES
+    assert sorted(path.stem for path in tmp_path.iterdir()) == [*LESSON_NAMES, "practice"]

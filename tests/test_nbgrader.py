@@ -6,7 +6,8 @@ import pytest
 
 from benchmarks.classes import made_up_class
 from benchmarks.stock import scores_in, set_up_course, submit
-from handins import FULL, POINTS, Graded, Notebook, rows
+from handins import FULL, POINTS, Graded, Notebook, rows, write_files
+from running import flagged, runs_of
 from support import COURSE, FIRST, LESSON_NAMES, exercises_of, run
 
 TRAPS = {
@@ -52,20 +53,26 @@ def test_the_whole_nbgrader_workflow(tmp_path):
     assert ours.outcome("released") == ("graded", 0)
 
 
-@pytest.mark.parametrize("name", LESSON_NAMES[1:])
-def test_both_graders_agree_on_a_lesson(tmp_path, name):
-    lesson = COURSE.lesson(name)
-    set_up_course(tmp_path, lesson)
-    ((_, mixed),) = made_up_class(lesson, 1, seed=3)
-    submit(tmp_path, lesson, "mixed", json.dumps(mixed).encode())
-    run("nbgrader", "autograde", name, cwd=tmp_path)
-    stock = scores_in(tmp_path)
-    full = {exercise.name: exercise.points for exercise in exercises_of(name).values()}
-    assert 0 < sum(stock["mixed"].values()) < sum(full.values())
-
-    submit(tmp_path, lesson, "solved", lesson.solution.read_bytes())
-    submit(tmp_path, lesson, "blank", lesson.notebook.read_bytes())
-    ours = Graded(tmp_path / "ours", tmp_path / "submitted")
-    expected = {**stock, "solved": full, "blank": dict.fromkeys(full, 0)}
-    assert scores_in(ours.out / "nbgrader") == expected
-    assert not [row for row in ours.rows if row["status"] == "needs_review"]
+@pytest.mark.parametrize("names", [LESSON_NAMES[1::2], LESSON_NAMES[2::2]], ids=["even", "odd"])
+def test_both_graders_agree_on_each_lesson(tmp_path, names):
+    """As the notebooks of one assignment, so that nbgrader starts only once."""
+    lessons = [COURSE.lesson(name) for name in names]
+    mixed = {each: next(made_up_class(each, 1, seed=3))[1] for each in lessons}
+    for lesson in lessons:
+        file, handed = lesson.solution.name, json.dumps(mixed[lesson]).encode()
+        files = {"source/all": lesson.solution.read_bytes(), "submitted/mixed/all": handed}
+        write_files(tmp_path, {f"{folder}/{file}": content for folder, content in files.items()})
+    for command in ("generate_assignment", "autograde"):
+        run("nbgrader", command, "all", cwd=tmp_path)
+    stock = scores_in(tmp_path)["mixed"]
+    for lesson in lessons:
+        full = {name: each.points for name, each in exercises_of(lesson.name).items()}
+        theirs = {name: stock[name] for name in full}
+        assert 0 < sum(theirs.values()) < sum(full.values())
+        files = {"solved": lesson.solution.read_bytes(), "blank": lesson.notebook.read_bytes()}
+        runs = runs_of(lesson, {"mixed": mixed[lesson], **files})
+        assert {
+            key: {each.exercise: each.automatic for each in result.scores if each.exercise in full}
+            for key, result in runs.items()
+        } == {"mixed": theirs, "solved": full, "blank": dict.fromkeys(full, 0)}
+        assert not any(map(flagged, runs.values()))

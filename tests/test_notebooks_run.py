@@ -1,23 +1,22 @@
 """Each notebook runs in a real kernel, alone in an empty folder, on old and new libraries."""
 
+import copy
 import sys
 
 import pytest
 
-from regression_lab.build.execution import run_blank, run_solution
+from regression_lab.build.execution import run_solution
 from regression_lab.build.notebooks import Notebooks
-from regression_lab.notebook.document import read_notebook
+from regression_lab.notebook import markers
 from support import COURSE, LESSON_NAMES, ROOT, run
 
 PROVE = """
-import sys
 from regression_lab.model.course import Course
 from regression_lab.build.proving import faults_of
-for exercise in Course.built_in().lesson(sys.argv[1]).load().exercises.values():
-    print(*faults_of(exercise), end="")
+for lesson in Course.built_in().lessons:
+    for exercise in lesson.load().exercises.values():
+        print(*faults_of(exercise), end="")
 """
-
-pytestmark = pytest.mark.parametrize("name", LESSON_NAMES)
 
 
 @pytest.fixture(params=["newest", "colab"])
@@ -25,15 +24,26 @@ def python(request):
     return request.getfixturevalue("colab_python") if request.param == "colab" else sys.executable
 
 
-def test_solution_passes_its_checks_and_proves_its_prose(name, python):
+def blank_and_then_solved(notebooks):
+    """One kernel does for both, since the build lets no cell read what an answer sets."""
+    cells, learners = [], notebooks.learner["cells"]
+    for at, cell in enumerate(notebooks.solution["cells"]):
+        if markers.ANSWER.match(cell["source"]):
+            untouched = copy.deepcopy(learners[at : at + 2])
+            cells += [{**each, "id": f"blank-{each['id']}", "metadata": {}} for each in untouched]
+        cells.append(cell)
+    return {**notebooks.solution, "cells": cells}
+
+
+@pytest.mark.parametrize("name", LESSON_NAMES)
+def test_each_exercise_is_blank_then_passes_and_the_prose_is_proved(name, python):
     notebooks = Notebooks(COURSE.lesson(name))
-    assert run_solution(notebooks.solution, notebooks.parts, python).unlabelled_charts == []
+    ran = run_solution(blank_and_then_solved(notebooks), notebooks.parts, python)
+    outputs = (output for cell in ran.notebook["cells"] for output in cell.get("outputs", []))
+    notes = filter(None, (each.get("metadata", {}).get("regression_lab") for each in outputs))
+    assert [note["state"] for note in notes] == ["blank", "right"] * len(notebooks.lesson.exercises)
+    assert ran.unlabelled_charts == []
 
 
-def test_untouched_notebook_runs_quietly_and_passes_nothing(name, python):
-    learner = read_notebook(COURSE.lesson(name).notebook)
-    assert run_blank(learner, learner, python).keys() == COURSE.lesson(name).load().exercises.keys()
-
-
-def test_mistakes_draw_their_messages_on_colab_too(name, colab_python):
-    assert run(colab_python, "-c", PROVE, name, cwd=ROOT) == ""
+def test_mistakes_draw_their_messages_on_colab_too(colab_python):
+    assert run(colab_python, "-c", PROVE, cwd=ROOT) == ""

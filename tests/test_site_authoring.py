@@ -130,7 +130,9 @@ def site(built, tmp_path_factory):
     course = shutil.copytree(built.root, tmp_path_factory.mktemp("both") / built.root.name)
     for file in [*course.glob("solutions/01_beans.*"), course / "notebooks/01_beans.ipynb"]:
         shutil.copy(file, file.with_stem("99_final_paper"))
-    (course / "checks/lessons/final_paper.py").write_text(f"{CHECKS}\nlesson.exam = True", "utf-8")
+    (course / "checks/lessons/final_paper.py").write_text(
+        CHECKS.replace("Lesson()", "Lesson(exam=True)"), "utf-8"
+    )
     out = tmp_path_factory.mktemp("site")
     said = run("regression-lab", "site", "--course", course, "--out", out)
     assert "99_final_paper: an exam, so left out" in said

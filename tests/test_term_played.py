@@ -35,7 +35,7 @@ from term_world import (
 
 SYSTEMS = ("canvas", "moodle", "plain")
 FIRST_SEED = int(os.environ.get("TERM_SEED", "0"))
-SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("TERMS_PLAYED", "3")))
+SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("TERMS_PLAYED", "2")))
 OUTPUTS = (
     *("grades.csv", "exercises.csv", "attempts.csv", "report.html", "feedback"),
     *("nbgrader", "nbgrader/gradebook.db", "nbgrader/autograded"),

@@ -1,5 +1,6 @@
 """A hand-in, lined up with its lesson and ready to run."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from regression_lab.grading.slots import Slot
@@ -37,4 +38,5 @@ class Plan:
     written: dict[str, str | None] = field(default_factory=dict)  # None: not found
     notes: list[str] = field(default_factory=list)
     shown: dict[str, Asked] = field(default_factory=dict)  # by its saved outputs
+    charts: Collection[str] = ()  # the exercises that ask for one
     draws: dict[str, str] = field(default_factory=dict)  # as its setup cell has them

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Generator, Iterator
 from functools import cache
 
-from checks.kinds import Choice
+from checks.kinds import Choice, Plot
 from checks.lesson import Lesson
 from regression_lab.grading import traits
 from regression_lab.grading.doubts import NOT_FOUND, Doubts, describe
@@ -26,6 +26,7 @@ Scoring = Generator[Trial, None, Run]  # Each trial must have been run when it i
 
 
 def score(plan: Plan, assignment: Assignment, lesson: Lesson, cell_seconds: float) -> Scoring:
+    plan.charts = {name for name, each in lesson.exercises.items() if isinstance(each.kind, Plot)}
     first = Trial(plan)
     yield first
     return (yield from score_trial(first, assignment, lesson, cell_seconds))

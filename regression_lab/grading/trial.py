@@ -31,7 +31,7 @@ class Trial:
     undo: Undo = Undo.NEVER
     until: Slot | None = None
     left_out: Collection[Slot] = ()
-    drawing: Collection[Slot] = ()  # the answers whose charts are drawn, which is slow
+    drawing: Collection[Slot] = ()  # Otherwise all is drawn but the charts that are asked for.
 
     @cached_property
     def flow(self) -> Flow:
@@ -79,7 +79,7 @@ class Trial:
         if slot.is_lessons:
             return Code(slot.source, may_reuse=self._leaves_libraries_alone)
         watched = sorted(self.flow.within_reach[slot] - self.flow.libraries)
-        draws = slot in self.drawing or not (slot.role == "answer" or self.drawing)
+        draws = slot in self.drawing if self.drawing else slot.name not in self.plan.charts
         is_shown = slot.role != "given"
         return Code(slot.source, is_shown, None if self.until else tuple(watched), draws=draws)
 
