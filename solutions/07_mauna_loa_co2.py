@@ -190,7 +190,12 @@ explore(draw_wave, sine=(-3.0, 3.0, 0.1), cosine=(-3.0, 3.0, 0.1))
 # *Chart: the dots climb to {{+2.9 = cycle["ppm"].max()}} ppm in May, then drop to {{−3.2 = cycle["ppm"].min()}} around the start of October. The starting wave is too shallow, and peaks too early.*
 
 # %% [markdown] fold="Show the best mix"
-# With `sine` at 2.5 and `cosine` at {{−1.2 = round(np.linalg.lstsq(np.c_[np.sin(2 * np.pi * cycle["part"]), np.cos(2 * np.pi * cycle["part"])], cycle["ppm"], rcond=None)[0][1], 1)}}, the mean miss is {{0.46 = (cycle["ppm"] - 2.5 * np.sin(2 * np.pi * cycle["part"]) + 1.2 * np.cos(2 * np.pi * cycle["part"])).abs().mean()}} ppm. The peak has moved from the start of April to its end, and a lower `cosine` moves it on into May.
+# With `sine` at 2.5 and `cosine` at −1.2, the mean miss is {{0.46 = (cycle["ppm"] - 2.5 * np.sin(2 * np.pi * cycle["part"]) + 1.2 * np.cos(2 * np.pi * cycle["part"])).abs().mean()}} ppm. The peak has moved from the start of April to its end, and a lower `cosine` moves it on into May.
+
+# %% proof=true
+angle, stops = 2 * np.pi * cycle["part"].to_numpy(), np.arange(-30, 31) / 10
+misses = {(a, b): np.abs(cycle["ppm"].to_numpy() - a * np.sin(angle) - b * np.cos(angle)).mean() for a in stops for b in stops}
+assert min(misses, key=misses.get) == (2.5, -1.2)
 
 # %% [markdown]
 # A wave's **amplitude** is its height above its middle, and its **phase** is its timing: where in the cycle the peak falls. Two slopes set both. For example, equal positive slopes put the peak halfway between January and April. They are ordinary slopes, so least squares can find them.

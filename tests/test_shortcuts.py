@@ -88,7 +88,8 @@ def test_only_an_unexplained_chart_is_drawn_and_it_has_its_helpers(started):
     lesson = COURSE.lesson("3")
     right = worked_answers(lesson)
     wrong = answered(lesson, {**right, "miss_chart": "miss_chart = sketch()"})
-    helper = "def sketch():\n    plt.plot([1, 2], [3, 4], 'o')\n    plt.gca().set(xlabel='a', ylabel='b')\n    return plt.gca()"
+    helper = "def sketch():\n    plt.gca().set(xlabel='a', ylabel='b')\n    plt.plot([1, 2], 'o')"
+    helper += "\n    return plt.gca()"
     wrong["cells"].insert(6, {"cell_type": "code", "metadata": {}, "source": helper})
     runs = runs_of(lesson, {"right": answered(lesson, right), "wrong": wrong})
     kinds = {
