@@ -15,6 +15,8 @@ def main(scratch: Path) -> None:
     report("--help", "--help")
     report("new", "new", "quiz")
     report("build, a new lesson", "build", "--course", "quiz")
+    report("assign", "assign", "homework", "week_1")
+    report("assign --exam, 60 questions", "assign", "exam", "final", "--exam", "--questions", "60")
     report("build --check", "build", "--check")
     report("export --gradescope", "export", "--gradescope", "1")
     report("site", "site", "--out", "site")

@@ -187,7 +187,7 @@ def forecast_limit(q: Draw) -> None:
     share = float(np.linalg.norm([1, x, z] @ np.linalg.pinv(design)))
     mean_se = round(noise_sd * share, 2)
     q.require(mean_se > 2 and share < 0.6 and model.weights @ [1, x, z] > 5 * noise_sd)
-    q.require(abs(stdtrit(rows - 3, 0.975) * noise_sd - 1.96 * np.hypot(mean_se, noise_sd)) > 0.03)
+    q.require(abs(stdtrit(rows - 3, 0.975) * noise_sd - 1.96 * np.hypot(mean_se, noise_sd)) > 0.6)
     is_single, end = q.pick([True, False]), q.pick(["lower", "upper"])
     of_all = f"the true mean {s.y.words} over all such {s.rows}"
     wanted = f"one such {s.row}'s {s.y.words}" if is_single else of_all
