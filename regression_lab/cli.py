@@ -27,10 +27,19 @@ def _percent(text: str) -> float:
     return float(text.rstrip("%"))
 
 
+class _Version(argparse.Action):
+    """Looked up only when asked for, since that import would slow every command."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(importlib.import_module("importlib.metadata").version("regression-lab"))
+        parser.exit()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="regression-lab", description="Lessons on linear regression, and their grader."
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:

@@ -279,7 +279,9 @@ def test_a_bad_request_writes_nothing(course, arguments, cause):
 def test_the_guides_own_question_works_beside_the_banks(course, tmp_path):
     root = shutil.copytree(course.root, tmp_path / "my_course")
     guide = (ROOT / "docs/homework.md").read_text("utf-8")
-    for path, text in re.findall(r"Add this to `(.*?)`:\n\n```python\n(.*?)```", guide, re.DOTALL):
+    for path, text in re.findall(
+        r"Add this to `(.*?)`[\w, ]*:\n\n```python\n(.*?)```", guide, re.DOTALL
+    ):
         (tmp_path / path).write_text(f"{(tmp_path / path).read_text('utf-8')}\n\n{text}", "utf-8")
     run("regression-lab", "build", "week_3", cwd=root)
     week = Course.find(root).lesson("week_3")

@@ -52,6 +52,7 @@ def test_installed_command_opens_grades_exports_and_builds(tmp_path, source):
     sheet = b"Student,ID,Section,Lesson 1 (5)\nAnn Lee,7,A,\n"
     handin = Notebook(pattern=RIGHT["pattern"] + PRYING * HAS_SANDBOX)
     write_files(tmp_path, {"in/leeann_7_1_a.ipynb": handin, "canvas.csv": sheet})
+    assert f"## {lab('--version').strip()}\n" in (ROOT / "CHANGELOG.md").read_text("utf-8")
     lab("grade", "in", "--out", "graded")
     lab("export", "graded", "canvas.csv")
     assert rows(tmp_path / "canvas-filled.csv")[0]["Lesson 1 (5)"] == f"{FULL}"

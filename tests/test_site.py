@@ -326,6 +326,12 @@ def test_search_lands_on_the_words_and_gives_no_answer_away(tab, address):
         expect(tab.locator(":target + strong")).to_have_text(term, ignore_case=True)
         expect(tab.locator(":target + strong")).to_be_in_viewport()
 
+    for query, term in {"r squared": "R²", "p-value": "p-value"}.items():
+        tab.goto(f"{address}search.html?q={query}")
+        expect(tab.locator("#definitions a").first).to_have_text(term, ignore_case=True)
+    tab.locator("ul.search a", has_text="How sure is the slope").first.click()
+    expect(tab.locator("article .highlighted").first).to_have_text("value", ignore_case=True)
+
     tab.goto(f"{address}search.html?q=garden shop")
     tab.locator("ul.search a", has_text="What a line can predict").click()
     expect(tab.get_by_text("It belongs to a made-up")).to_be_in_viewport()
@@ -335,6 +341,20 @@ def test_search_lands_on_the_words_and_gives_no_answer_away(tab, address):
     excerpt = tab.locator("ul.search p.context").first.inner_text()
     assert "guess_residuals" in excerpt
     assert "fare - (4" not in excerpt
+
+
+def test_answers_are_there_on_another_day(tab, address):
+    tab.goto(f"{address}{LESSON_PAGES[0]}")
+    number, options = (tab.locator(f"form.{kind}").first for kind in ("number", "options"))
+    number.locator("input").fill("25.6")
+    number.locator("input").press("Enter")
+    options.locator("input").nth(1).check()
+    said = options.locator(".verdict").inner_text()
+    tab.goto(address)
+    tab.goto(f"{address}{LESSON_PAGES[0]}")
+    expect(number.locator(".verdict")).to_contain_text("passed")
+    assert options.locator(".verdict").inner_text() == said != ""
+    assert tab.evaluate("scrollY") == 0
 
 
 def test_each_answer_has_its_value_and_each_number_says_what_it_takes(site, lessons):

@@ -30,3 +30,5 @@ def run(options: Namespace) -> None:
         for id_ in options.accept:
             upkeep.record.add(accepting(term, id_))
         summarise(upkeep, *upkeep.update())
+    for lesson in lessons:
+        print(f"The feedback on {lesson} is now in full. To send it, export again.")

@@ -16,7 +16,8 @@ WAYS = """\
 ## Two ways to learn
 
 - **On these pages**, on a phone too. Pick an option or type a number, and you are told at once \
-whether it is right. Every exercise has a worked answer.
+whether it is right. An exercise that asks for code has hints and a worked answer here, \
+and is checked in the notebook.
 - **In a notebook**, to write the code yourself. **Run in your browser**, at the top of each \
 lesson, needs no account and installs nothing. Your work is kept in that browser only: for a copy, \
 choose **File**, then **Download**."""

@@ -2,17 +2,14 @@
 
 from pathlib import Path
 
-from regression_lab.model.course import Course
+from regression_lab.model.course import PRACTICE, Course
 
-NAME = "practice"
-DOWNLOAD = f"notebooks/{NAME}.ipynb"
+DOWNLOAD = f"notebooks/{PRACTICE}.ipynb"
 
 
 def practice_notebook(course: Course) -> Path | None:
-    is_a_lesson = any(lesson.name.casefold() == NAME for lesson in course.lessons)
-    return (
-        course.root / DOWNLOAD if (course.root / DOWNLOAD).is_file() and not is_a_lesson else None
-    )
+    is_a_lesson = any(lesson.name.casefold() == PRACTICE for lesson in course.lessons)
+    return course.practice if course.practice.is_file() and not is_a_lesson else None
 
 
 def practice_card(top: str, in_browser: str) -> str:

@@ -5,7 +5,7 @@ const SAVE_EVERY_MS = 2000;
 const FETCHING = "Fetching Python. The first time, this can take a minute.";
 const NO_PYTHON =
   "Python could not be fetched, so no cell can run. It comes from the internet, and some " +
-  "networks block it. Your work is safe, and the lesson's page works without Python.";
+  "networks block it. Your work is safe, and the lessons' pages work without Python.";
 
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);

@@ -33,6 +33,24 @@ function replyToNumber({ edges, picks, replies }, typed) {
   return replies[picks[edges.filter((edge) => edge <= number).length]];
 }
 
+/** An answer is there again on another day, and is judged as the page now is. */
+function keepAnswer(form, place) {
+  const key = `${location.pathname} ${place}`;
+  const kept = JSON.parse(localStorage.getItem(key));
+  if (kept?.length) {
+    for (const input of form.querySelectorAll("input")) {
+      if (input.name === "option") input.checked = kept.includes(input.value);
+      else [input.value] = kept;
+    }
+    form.requestSubmit();
+  }
+  for (const event of ["change", "submit"]) {
+    form.addEventListener(event, () => {
+      localStorage.setItem(key, JSON.stringify([...new FormData(form).values()].filter(Boolean)));
+    });
+  }
+}
+
 document.addEventListener("DOMContentLoaded", () => {
   const show = (form, [state, title, html] = []) => {
     const verdict = form.querySelector(".verdict");
@@ -43,7 +61,7 @@ document.addEventListener("DOMContentLoaded", () => {
       Object.assign(document.createElement("strong"), { textContent: title }),
       Object.assign(document.createElement("div"), { className: "message", innerHTML: html }),
     );
-    verdict.scrollIntoView({ block: "nearest" });
+    if (form.contains(document.activeElement)) verdict.scrollIntoView({ block: "nearest" });
   };
 
   for (const form of document.querySelectorAll("form.number")) {
@@ -61,5 +79,11 @@ document.addEventListener("DOMContentLoaded", () => {
       event.preventDefault();
       show(form, reply() ?? ["blank", "Pick an option first.", ""]);
     });
+  }
+
+  try {
+    document.querySelectorAll("form.number, form.options").forEach(keepAnswer);
+  } catch {
+    // A browser may refuse a page any storage.
   }
 });

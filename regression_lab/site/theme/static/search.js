@@ -1,10 +1,15 @@
 // Sphinx finds pages. This puts definitions above them, and takes a reader to the words on a page.
 
+const wordsIn = (text) => text.split(/[^\p{Letter}\p{Number}_]+/u).filter(Boolean);
+
+// Sphinx takes this in place of its own. It would find the "p" of "p-value" in every word.
+var splitQuery = (query) => wordsIn(query).filter((word) => word.length > 1);
+
 /** Entries whose term has every word of the query, the shortest term first. */
 async function showDefinitions(query) {
   const stemmer = new Stemmer();
   const stems = (text) =>
-    splitQuery(text.normalize("NFKC").toLowerCase())
+    wordsIn(text.normalize("NFKC").toLowerCase().replace(/\b(\w)[ -]squared/, "$12"))
       .filter((word) => !stopwords.has(word) || word.length === 1 && !"ai".includes(word))
       .map((word) => stemmer.stemWord(word));
   const wanted = stems(query);
