@@ -165,6 +165,8 @@ def keep_history(folder: str | Path) -> None:
     desk.history = desk.history.joined_in(place)
     if desk.sitting:
         desk.sitting.history = desk.history
+    elif not desk.entry:
+        desk.resume()
     tried = {(each.question, each.seed) for each in desk.history.events if each.what == "tried"}
     show(
         "note", "History kept", f"It is in `{desk.history.path}`. Questions answered: {len(tried)}."

@@ -63,7 +63,8 @@ class Notebooks:
     def write(self) -> None:
         from regression_lab.build.execution import run_blank, run_solution
 
-        self._prove()
+        if not self.lesson.exam:
+            self._prove()
         executed = run_solution(self.solution, self.parts).notebook
         # An exam's own checks pass nothing, so its blanks are tried against the full ones.
         run_blank(self.learner, setup_from=self.solution)

@@ -24,6 +24,7 @@ def faults_over(
         try:
             variant = variant_of(question, seed, answer, table)
             first = first or variant
+            variant.exercise.tries_slips = False  # Only declared mistakes are on trial.
             faults = [*faults_of(variant.exercise), *_faults(variant, first)]
             if (
                 variant is first

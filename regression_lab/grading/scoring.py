@@ -1,22 +1,20 @@
 """From a plan to its scores, through as many trials as that takes."""
 
-from collections import defaultdict
 from collections.abc import Generator, Iterator
 from functools import cache
 
 from checks.kinds import Choice, Plot
 from checks.lesson import Lesson
 from regression_lab.grading import traits
+from regression_lab.grading.charts import draw_charts
 from regression_lab.grading.doubts import NOT_FOUND, Doubts, describe
 from regression_lab.grading.judging import BLANK, Finding, judge
 from regression_lab.grading.plan import Plan
-from regression_lab.grading.slots import Slot
 from regression_lab.grading.transcript import transcript
 from regression_lab.grading.trial import Trial, Undo
 from regression_lab.model.assignment import Assignment
 from regression_lab.model.run import MOST_CHARACTERS, Run, Score
 from regression_lab.notebook.handed import encodable
-from regression_lab.notebook.names import ANY
 from regression_lab.runner.messages import Obstacle
 from regression_lab.runner.stops import INTERRUPTIONS
 
@@ -59,7 +57,7 @@ def score_trial(
             finding.doubt = finding.doubt or doubts(finding.trial).about(exercise, finding)
         elif finding.trial is not first and isinstance(exercise.kind, Choice):
             finding.doubt = "It picks one option as handed in, and another on the lesson's data."
-    yield from _draw_charts([each for each in findings.values() if each.is_unexplained])
+    yield from draw_charts([each for each in findings.values() if each.is_unexplained])
     scores = [
         _coded(name, points, findings[name]) if name in findings else _written(name, points, plan)
         for name, points in assignment.points.items()
@@ -92,32 +90,6 @@ def _retrial(trials: list[Trial], undo: Undo, names: list[str]) -> Trial | None:
     afresh = {*ends, *(cell for look in looks for cell in look.cells)}
     trial.carry_over_stops(last, but=afresh if last.undo is Undo.NEVER else set())
     return trial
-
-
-def _draw_charts(findings: list[Finding]) -> Iterator[Trial]:
-    """Somebody will want to see these, so they run once more, with only what they may need."""
-    undrawn: defaultdict[Trial, list[Slot]] = defaultdict(list)
-    for each in findings:
-        outcomes = each.trial.outcomes
-        undrawn[each.trial] += [c for c in each.look.cells if outcomes[c].report.left_undrawn]
-    for trial, cells in ((trial, cells) for trial, cells in undrawn.items() if cells):
-        flow = trial.flow
-        own = (slot for slot in flow.slots if slot in cells or slot.role == "own code")
-        read = {name for slot in own for name in flow.reach[slot]}
-        left_out = {
-            slot
-            for slot in flow.slots
-            if slot.role not in ("given", "own code") and slot not in cells and ANY not in read
-            if read.isdisjoint(slot.names.binds)
-        }
-        last = max(cells, key=flow.slots.index)
-        again = Trial(trial.plan, trial.deal, trial.undo, last, left_out, cells)
-        again.carry_over_stops(trial, but=set())
-        yield again
-        for cell in cells:
-            charts = [each for each in again.outcomes[cell].report.outputs if each.kind == "png"]
-            report = trial.outcomes[cell].report
-            report.outputs = [*report.outputs, *charts]
 
 
 def _deciding(first: Finding, *retried: Finding) -> Finding:
