@@ -300,7 +300,7 @@ def test_a_missing_extra_is_named(course, tmp_path, monkeypatch):
 def folder_of(path, files):
     for name, text in files.items():
         (path / name).parent.mkdir(parents=True, exist_ok=True)
-        (path / name).write_text(text)
+        (path / name).write_text(text, "utf-8")
     return path
 
 
