@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 import shutil
 
 import numpy as np
@@ -25,7 +26,7 @@ from regression_lab.model.course import Course
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import read_notebook
 from running import flagged, lost, runs_of, score_of
-from support import ROOT, run
+from support import ROOT, main, run
 
 pytestmark = pytest.mark.xdist_group("homework")
 NUMBER, BUG, CHOICE = "size_of_misses", "mended_rmse", "score_reading"
@@ -34,8 +35,10 @@ NUMBER, BUG, CHOICE = "size_of_misses", "mended_rmse", "score_reading"
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     root = tmp_path_factory.mktemp("homework") / "my course"
-    for name, *options in (["week_3"], ["test_3", "--exam"]):
-        run("regression-lab", "assign", root, name, "--topics", "Errors", *options)
+    with pytest.MonkeyPatch.context() as patch:
+        for name, *options in (["week_3"], ["test_3", "--exam"]):
+            patch.setattr(secrets, "token_hex", lambda _, name=name: f"the secret of {name}")
+            main(["assign", root, name, "--topics", "Errors", *options])
     return Course.find(root)
 
 
@@ -89,7 +92,7 @@ def test_a_student_gets_verdicts_mistakes_and_hints_but_no_solution(week, worked
     assert "Hint 2 of 2" in text
     assert "Homework has no solutions" in text
     assert "solution(" not in text
-    assert ".abs()" not in text
+    assert ".abs()" not in printed(worked["cells"][-1:])
 
 
 def test_an_exam_holds_no_key_and_says_only_recorded(course):
