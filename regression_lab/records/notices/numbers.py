@@ -11,9 +11,9 @@ from typing import NamedTuple
 from regression_lab.model.run import OwnQuestion, Score
 from regression_lab.records.notices.classmates import Hand, Notices, among
 
-FALSE_NOTICES = 0.01  # the most that chance alone is expected to give, in one lesson
 MOST_DIGITS = 10
 MOST_STEPS = 10_000
+LEAST_SPREAD = 0.5
 ROUNDED = 1e-6  # A number that may match by a greater chance than this was probably typed.
 
 
@@ -39,25 +39,34 @@ def on_numbers(hands: list[Hand]) -> Notices:
     for name, answers in by_exercise.items():
         keys = sorted((Key(own.right, hand) for hand, _, own in answers), key=lambda k: k.right)
         grain = statistics.median(_grain(key.right[0]) for key in keys[:: len(keys) // 20 + 1])
+        spread = _spread([key.right[0] for key in keys])
         for hand, score, own in answers:
             if own.given and score.state == "wrong" and not score.has_cause:
                 margins = [min(_margin(number), own.tolerance) for number in own.given]
-                rounded += _chance(own.given, margins, grain) > ROUNDED
+                rounded += _chance(own.given, margins, grain, spread) > ROUNDED
                 for key in _matching(own.given, margins, keys):
-                    chance = _chance(own.given, margins, max(grain, _grain(key.right[0])))
+                    chance = _chance(own.given, margins, _grain(key.right[0]), spread)
                     match = Match(f"{name} is {own.given[0]:.10g}", chance)
                     matches[hand, key.hand] += [match] * (chance < 1)
+    # The chances are overestimates. A large class, whose notices cost more to read, gets a low bar.
+    bar = min(0.1, 2 / len(hands))
     for (hand, other), found in matches.items():
         by_chance = math.prod(each.chance for each in found) * len(hands) * max(1, rounded)
-        if by_chance < FALSE_NOTICES and (whose := among(hand, [other])):
+        if by_chance < bar and (whose := among(hand, [other])):
             listed = "; ".join(each.evidence for each in found)
             yield hand, f"Not right for its own numbers, but right for those of {whose}: {listed}."
 
 
-def _chance(given: list[float], margins: list[float], grain: float) -> float:
-    """Taking the class's right answers to spread over half of their size."""
+def _spread(rights: list[float]) -> float:
+    """How widely the class's right answers lie, as a share of their size."""
+    logs = sorted(math.log(abs(each)) for each in rights if each) or [0]
+    return max(LEAST_SPREAD, 2 * (logs[3 * len(logs) // 4] - logs[len(logs) // 4]))
+
+
+def _chance(given: list[float], margins: list[float], grain: float, spread: float) -> float:
     distinct = dict(zip(given, margins, strict=True)).items()
-    return math.prod(min(1, 4 * max(margin, grain) / abs(n)) for n, margin in distinct if n)
+    widths = (2 * max(margin, grain) / abs(number) for number, margin in distinct if number)
+    return math.prod(min(1, width / spread) for width in widths)
 
 
 def _grain(right: float) -> float:
