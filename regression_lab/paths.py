@@ -6,9 +6,9 @@ PACKAGE = Path(__file__).resolve().parent
 CHECKS = PACKAGE.parent / "checks"
 
 
-def core_files() -> list[Path]:
-    """The part of `checks` that all lessons share."""
-    return [*files_of(""), *files_of("kinds")]
+def judging_files() -> list[Path]:
+    """The part of `checks` that the grader needs for any lesson."""
+    return [*files_of(""), *files_of("kinds"), *files_of("seeded")]
 
 
 def files_of(package: str) -> list[Path]:

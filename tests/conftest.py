@@ -44,6 +44,11 @@ def colab_python():
     return str(python)
 
 
+@pytest.fixture(scope="module", params=["newest", "colab"])
+def python(request):
+    return request.getfixturevalue("colab_python") if request.param == "colab" else sys.executable
+
+
 @pytest.fixture(scope="session")
 def class_of_20(tmp_path_factory):
     return graded_class(tmp_path_factory.mktemp("class"), 20)

@@ -1,7 +1,5 @@
 """What a learner is told in a real kernel, on the newest IPython and on Colab's."""
 
-import sys
-
 import pytest
 
 from benchmarks.answers import code_cell, play, words_in
@@ -91,11 +89,6 @@ PASSES = [
     ("past", f"{RIGHT['past']}.reset_index()"),
     ("pattern", 'pattern = "B. The shop is getting busier"'),
 ]
-
-
-@pytest.fixture(scope="module", params=["newest", "colab"])
-def python(request):
-    return request.getfixturevalue("colab_python") if request.param == "colab" else sys.executable
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,6 @@
 """Each notebook runs in a real kernel, alone in an empty folder, on old and new libraries."""
 
 import copy
-import sys
 
 import pytest
 
@@ -17,11 +16,6 @@ for lesson in Course.built_in().lessons:
     for exercise in lesson.load().exercises.values():
         print(*faults_of(exercise), end="")
 """
-
-
-@pytest.fixture(params=["newest", "colab"])
-def python(request):
-    return request.getfixturevalue("colab_python") if request.param == "colab" else sys.executable
 
 
 def blank_and_then_solved(notebooks):

@@ -5,7 +5,6 @@ import sys
 import time
 from dataclasses import asdict
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -53,9 +52,7 @@ def test_it_is_small():
     assert COURSE.practice.stat().st_size < 250_000
 
 
-@pytest.mark.parametrize("libraries", ["newest", "colab"])
-def test_run_all_is_quiet_and_counts_nothing(request, libraries):
-    python = request.getfixturevalue("colab_python") if libraries == "colab" else sys.executable
+def test_run_all_is_quiet_and_counts_nothing(python):
     outputs = [
         each for cell in execute(NOTEBOOK["cells"], python) for each in cell.get("outputs", [])
     ]

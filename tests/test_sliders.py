@@ -1,9 +1,5 @@
 """A slider keeps the variables that it was made with, on old and new libraries."""
 
-import sys
-
-import pytest
-
 from support import ROOT, run
 
 NOTEBOOK = """
@@ -53,7 +49,5 @@ print("The slider survived.")
 """
 
 
-@pytest.mark.parametrize("libraries", ["newest", "colab"])
-def test_later_cells_leave_a_slider_alone_and_a_failure_shows(libraries, request):
-    python = request.getfixturevalue("colab_python") if libraries == "colab" else sys.executable
+def test_later_cells_leave_a_slider_alone_and_a_failure_shows(python):
     assert "The slider survived." in run(python, "-c", NOTEBOOK, cwd=ROOT)

@@ -19,10 +19,6 @@ class Fit:
     predicted: Floats
     residuals: Floats
 
-    @property
-    def r_squared(self) -> float:
-        return float(1 - self.residuals.var() / (self.predicted + self.residuals).var())
-
     def summary(self) -> Any:
         """The table of weights, with statsmodels' headings, to three decimals."""
         from scipy.special import stdtr, stdtrit

@@ -32,13 +32,13 @@ def outline_of(exercise: Exercise, task: str, public: str) -> dict[str, Any]:
             if trial.check(exercise.solve()).state == "recorded":
                 return outline
     # The solution itself does not work on made-up inputs.
-    return _Outliner(task, public, with_inputs=False).of(exercise.kind, exercise.expected)
+    return bare_outline(exercise, task, public)
 
 
-def bare_outline(exercise: Exercise) -> dict[str, Any]:
-    """With no inputs and no column names, which a seeded question has anew for each student."""
+def bare_outline(exercise: Exercise, task: str = "", public: str = "") -> dict[str, Any]:
+    """With no inputs. A seeded question gives no `task` either, since its column names vary."""
     assert exercise.expected
-    return _Outliner("", "", with_inputs=False).of(exercise.kind, exercise.expected)
+    return _Outliner(task, public, with_inputs=False).of(exercise.kind, exercise.expected)
 
 
 class _Outliner:

@@ -36,10 +36,10 @@ def script_of(assignment: Assignment, lesson: Lesson, parts: list[Part]) -> dict
         script = {"basis": basis, **_traced(lesson, code)}
     for part in (part for part in code if part.name):
         # The solution starts below the cell's heading, its starter and the marker.
-        _parsed(_python(part.solution), part, below=part.text.count("\n") + 2)
+        _parsed(without_magics(part.solution), part, below=part.text.count("\n") + 2)
         script["answers"][part.name] |= {
-            "starter": _python(part.text),
-            "solution": _python(part.solution),
+            "starter": without_magics(part.text),
+            "solution": without_magics(part.solution),
         }
     return script
 
@@ -98,7 +98,7 @@ def _differ(
 
 def _statements(part: Part) -> Iterator[tuple[int, str]]:
     """Cut from the text, since Python's versions do not write a syntax tree out alike."""
-    text = _python(part.text)
+    text = without_magics(part.text)
     for node in _parsed(text, part).body:
         decorators = "".join(
             f"@{ast.unparse(each)}\n" for each in getattr(node, "decorator_list", ())
@@ -114,7 +114,7 @@ def _parsed(text: str, part: Part, below: int = 0) -> ast.Module:
         raise LabError(f"{place}: this is not Python ({error.msg}).") from error
 
 
-def _python(text: str) -> str:
+def without_magics(text: str) -> str:
     """A line such as `%matplotlib inline` changes no variable."""
     with contextlib.suppress(SyntaxError):
         ast.parse(text)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from regression_lab.model.options import Options
-from regression_lab.paths import PACKAGE, core_files, files_of
+from regression_lab.paths import PACKAGE, judging_files
 from regression_lab.runner.settings import library_folders
 
 GRADER = ("notebook", "model", "intake", "runner", "grading")
@@ -14,7 +14,7 @@ GRADER = ("notebook", "model", "intake", "runner", "grading")
 
 @cache
 def code_digest() -> str:
-    code = [*core_files(), *files_of("seeded")]
+    code = judging_files()
     code += [path for part in GRADER for path in sorted((PACKAGE / part).rglob("*.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in code)).hexdigest()
 

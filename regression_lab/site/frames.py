@@ -21,7 +21,7 @@ from checks.lesson import Lesson
 from checks.quiet import unnoticed
 from checks.script import STAND_INS
 from regression_lab.build.source import Part
-from regression_lab.build.tracing import _python
+from regression_lab.build.tracing import without_magics
 from regression_lab.errors import LabError
 from regression_lab.site.panels import Ink
 from regression_lab.site.stops import numbers_near, stops_of
@@ -65,7 +65,7 @@ def sliders_of(lesson: Lesson, parts: list[Part], most_frames: int) -> dict[int,
     with unnoticed(), mpl.rc_context(), lesson.script.beside_data():
         for at in given:
             try:
-                exec(_python(given[at].text), variables)
+                exec(without_magics(given[at].text), variables)
             except Exception as error:
                 raise LabError(f"{given[at].place()}: this cell raises {error!r}.") from error
     return found

@@ -9,7 +9,7 @@ from regression_lab.errors import LabError
 from regression_lab.files import write_if_changed, zip_of
 from regression_lab.grading.grader import load_checks
 from regression_lab.model.assignment import Assignment
-from regression_lab.paths import CHECKS, PACKAGE, core_files, files_of
+from regression_lab.paths import CHECKS, PACKAGE, judging_files
 
 # Held at the instructor's versions, so that Gradescope gives the scores that their machine gives.
 PINNED = """
@@ -46,7 +46,7 @@ def write_autograder(
     if out.suffix.lower() != ".zip":
         raise LabError(f"The autograder is a zip, so {out} must end in .zip.")
     lesson = load_checks(assignment)
-    code = [*core_files(), *files_of("seeded")]
+    code = judging_files()
     code += [path for path in PACKAGE.rglob("*.py") if "bundled" not in path.parts[-3:]]
     pins = [_pinned(name) for name in (*PINNED.split(), *libraries)]
     script = assignment.script
