@@ -107,7 +107,8 @@ def build(course: Course, names: list[str], check_only: bool) -> None:
     """Build the lessons with these names, or all."""
     drifted = []
     public: dict[str, list[Part]] = {}
-    named = [course.lesson(name) for name in names if name != PRACTICE]
+    has_practice = practice_source(course).is_file()  # Otherwise a lesson may have that name.
+    named = [course.lesson(name) for name in names if name != PRACTICE or not has_practice]
     for assignment in named if names else course.lessons:
         try:
             notebooks = Notebooks(assignment)
