@@ -1,6 +1,7 @@
 """Time `regression-lab grade` beside stock nbgrader, on the same files in one run."""
 
 import argparse
+import ast
 import contextlib
 import os
 import shutil
@@ -113,6 +114,17 @@ def _notices(course: Path) -> int:
     return (course / "graded/grades.csv").read_text("utf-8").count("Worth a look")
 
 
+def redeclared(lesson: Assignment, exercise: str, **details: str) -> str:
+    """The checks file, with these expressions among the details of one exercise."""
+    tree = ast.parse(lesson.module.read_bytes())
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    call = next(c for c in calls if ast.unparse(c).startswith(f"lesson.exercise({exercise!r},"))
+    call.keywords = [each for each in call.keywords if each.arg not in details]
+    for name, text in details.items():
+        call.keywords.append(ast.keyword(name, ast.parse(text, mode="eval").body))
+    return ast.unparse(tree)
+
+
 def after_a_corrected_key(scratch: Path, lesson: Assignment, size: int, seed: int) -> None:
     """In a copy of the course, the first number that is asked for turns out to be one more."""
     root = scratch / "course"
@@ -124,8 +136,7 @@ def after_a_corrected_key(scratch: Path, lesson: Assignment, size: int, seed: in
     first = ours(scratch / "class").seconds
     exercises = copy.load().exercises.values()
     name = next(e.name for e in exercises if isinstance(getattr(e.kind, "returns", e.kind), Number))
-    correction = f'\nlesson.exercises["{name}"].reference = "answer + 1"\n'
-    write_if_changed(copy.module, copy.module.read_text("utf-8") + correction)
+    write_if_changed(copy.module, redeclared(copy, name, reference="'answer + 1'"))
     before = scores_in(scratch / "class/graded/nbgrader")
     again = ours(scratch / "class").seconds
     after = scores_in(scratch / "class/graded/nbgrader")

@@ -117,7 +117,7 @@ class Exercise:
     def with_remarks(self, verdict: Verdict, source: str) -> Verdict:
         """`source` is the learner's code, which may show the cause that the values do not."""
         unedited = (ast.dump(parsed(text)) for text in (self.bench.starter, ""))
-        if verdict is UNMENDED and ast.dump(parsed(source)) not in unedited:
+        if verdict == UNMENDED and ast.dump(parsed(source)) not in unedited:
             message = "Your change makes no difference: the result is what the code gave before."
             verdict = Verdict("wrong", message, "bug still there", is_general=True)
         is_declared = any(each.name == verdict.mistake for each in self.mistakes)
@@ -216,14 +216,14 @@ class Exercise:
         return alike(seen, other)
 
     def _slipped(self, seen: Observation) -> Verdict | None:
-        for clause, other in self._slips if is_telling(seen) else ():
+        for clause, other in self.slips if is_telling(seen) else ():
             if alike(seen, other):
                 message = f"Your result is what comes out when {clause}."
                 return Verdict("wrong", message, clause.replace("`", ""), is_general=True)
         return None
 
     @cached_property
-    def _slips(self) -> list[tuple[str, Observation]]:
+    def slips(self) -> list[tuple[str, Observation]]:
         with hushed():
             return list(self._try_slips()) if self.tries_slips and self.reference is None else []
 

@@ -3,7 +3,6 @@
 import argparse
 import importlib
 import io
-import os
 import re
 import sqlite3
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 from regression_lab.commands.lab_options import split_options
 from regression_lab.errors import LabError
 from regression_lab.model.options import CELL_SECONDS, CORES
-from regression_lab.startup import collect_seldom, skip_slow_imports
+from regression_lab.startup import prepare_for_imports, work_unseen
 
 
 def _positive(text: str) -> int:
@@ -139,10 +138,9 @@ def main(arguments: list[str] | None = None) -> None:
     options.for_lab = for_lab
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the console cannot show is no error.
         sys.stdout.reconfigure(errors="backslashreplace")
-    skip_slow_imports()
-    collect_seldom()
-    if not opens_lab:  # Solutions that draw charts open no window.
-        os.environ["MPLBACKEND"] = "agg"
+    prepare_for_imports()
+    if not opens_lab:
+        work_unseen()
     try:
         importlib.import_module(f"regression_lab.commands.{options.command}").run(options)
     except (LabError, OSError, sqlite3.Error) as error:

@@ -2,15 +2,19 @@
 
 import atexit
 import gc
+import os
 import sys
 
 
-def skip_slow_imports() -> None:
-    """jsonschema spends a second on an optional parser of IRIs, which no notebook schema uses."""
+def prepare_for_imports() -> None:
+    # jsonschema spends a second on an optional parser of IRIs, which no notebook schema uses.
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
-
-
-def collect_seldom() -> None:
-    """Imports and parsed notebooks make many objects, and little garbage for a pass to find."""
+    # Imports and parsed notebooks make many objects, and little garbage for a pass to find.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+
+
+def work_unseen() -> None:
+    """Solutions open no window for a chart, and spin no threads on the students' cores."""
+    os.environ["MPLBACKEND"] = "agg"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

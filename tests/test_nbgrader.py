@@ -1,12 +1,15 @@
 """Stock nbgrader, with default settings, on our solutions; and our grader on the same files."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from benchmarks.classes import made_up_class
 from benchmarks.stock import scores_in, set_up_course, submit
 from handins import FULL, POINTS, Graded, Notebook, rows, write_files
+from regression_lab.interop.nbgrader.schema import TABLES, create_gradebook
 from running import flagged, runs_of
 from support import COURSE, FIRST, LESSON_NAMES, exercises_of, run
 
@@ -27,9 +30,31 @@ def mse(actual, predicted):
     return np.mean((actual - predicted) ** 2)"""
 
 
+def layout(gradebook):
+    """Of the tables that we write. SQLite makes no difference between VARCHAR and TEXT."""
+    with closing(sqlite3.connect(gradebook)) as db:
+
+        def ask(pragma, name):
+            return db.execute(f"PRAGMA {pragma}({name})").fetchall()
+
+        return db.execute("SELECT * FROM alembic_version, course").fetchall(), {
+            table: (
+                [
+                    (name, "TEXT" if "CHAR" in kind else kind, *rest)
+                    for _, name, kind, *rest in ask("table_info", table)
+                ],
+                {row[2:] for row in ask("foreign_key_list", table)},
+                sorted(ask("index_info", row[1]) for row in ask("index_list", table)),
+            )
+            for table in TABLES
+        }
+
+
 def test_the_whole_nbgrader_workflow(tmp_path):
     lesson = COURSE.lesson(FIRST)
     set_up_course(tmp_path, lesson)
+    create_gradebook(tmp_path / "ours.db")
+    assert layout(tmp_path / "ours.db") == layout(tmp_path / "gradebook.db")
     release = tmp_path / "release" / FIRST / lesson.solution.name
     assert "BEGIN SOLUTION" not in release.read_text("utf-8")
     assert "passes all the tests" in run("nbgrader", "validate", lesson.solution, cwd=tmp_path)

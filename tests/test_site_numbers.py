@@ -60,7 +60,7 @@ def likely_numbers(exercise, count):
     """Results of the solution, its mistakes and slips: scaled, nudged and rounded as people do."""
     chance = random.Random(exercise.name)
     ways = [*exercise.other_right, *(way for each in exercise.ways.values() for way in each)]
-    seen = [*map(exercise.observed, ways), *(each for _, each in exercise._slips)]
+    seen = [*map(exercise.observed, ways), *(each for _, each in exercise.slips)]
     right = exercise.expected["values"][0]
     others = [each["values"][0] for each in seen if len(each.get("values", ())) == 1]
     others = [value for value in others if isinstance(value, float) and abs(value) < 1e12]

@@ -18,6 +18,7 @@ from regression_lab.records.folder import Folder
 from regression_lab.records.rulings import Ruling
 from regression_lab.records.times import deadline
 from regression_lab.runner.confinement import require_sandbox
+from regression_lab.runner.forking import warm_up
 
 
 def run(options: Namespace) -> None:
@@ -39,6 +40,8 @@ def take_in(upkeep: Upkeep, paths: list[Path], roster: Roster | None) -> set[str
     record, catalogue = upkeep.record, upkeep.catalogue
     collector = Collector(record.folder.scratch, ignore=record.folder.root)
     files = [file for path in paths for file in collector.collect(path)]
+    if {file.digest for file in files} - {"", *record.readings()}:
+        warm_up()
     intake = Intake(files, lambda file: catalogue.reading(file.digest, file.path))
     if paths and not intake.downloads:
         raise LabError(f"There are no hand-ins in {', '.join(map(str, paths))}.")

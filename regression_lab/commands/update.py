@@ -6,11 +6,10 @@ from pathlib import Path
 from regression_lab.commands.upkeep import kept_folder
 from regression_lab.errors import LabError
 from regression_lab.records.folder import Folder
-from regression_lab.startup import collect_seldom, skip_slow_imports
+from regression_lab.startup import prepare_for_imports
 
 if __name__ == "__main__":
-    skip_slow_imports()
-    collect_seldom()
+    prepare_for_imports()
     try:
         with kept_folder(Folder(Path(sys.argv[1])), None) as upkeep:
             upkeep.update()

@@ -49,8 +49,8 @@ class Upkeep:
         for student_id in term.ids.new:
             record.add(student_id)
         lessons = [self.catalogue.lessons[name] for name in term.lessons if name not in term.lost]
-        with nbgrader.entering(folder, lessons):
-            self.judge(term)
+        nbgrader.enter_lessons(folder, lessons)
+        self.judge(term)
         standings = term.standings()
         if folder.gradebook.exists():
             with nbgrader.exchanging(record) as exchange:

@@ -1,9 +1,8 @@
 """Grade the hand-ins of one lesson."""
 
 import itertools
-import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import TYPE_CHECKING
 
 from regression_lab.errors import LabError
@@ -15,7 +14,7 @@ from regression_lab.model.assignment import Assignment
 from regression_lab.model.options import Options
 from regression_lab.model.run import Run
 from regression_lab.notebook.handed import encodable, parse
-from regression_lab.runner.supervise import supervise
+from regression_lab.runner.forking import warm_up
 
 if TYPE_CHECKING:
     from checks.lesson import Lesson
@@ -34,32 +33,28 @@ def grade_notebooks(
 
     `earlier` fetches a notebook's last run by this grader, which may spare running it again.
     """
-    with ThreadPoolExecutor(options.jobs) as pool, Workshop() as workshop:
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The cores are the students'.
-        _ = earlier or workshop.started
-        score, lesson = _way_to_score(assignment), load_checks(assignment)
-        workshop.settings = settings_for(assignment, lesson, options)
-        basis = basis_of(workshop.settings)
-        _ = earlier or workshop.configured
-        # The other process is still warming up, so this costs no time.
-        for exercise in lesson.exercises.values():
-            _ = exercise.expected
+    if not earlier:
+        warm_up()
+    # Only now, so that the other process loads its libraries meanwhile.
+    from regression_lab.grading.keys import Keys
 
-        def grading(key: str, content: bytes) -> Grading:
-            try:
-                plan = reconcile(parse(content), assignment)
-                prune(plan.slots)
-            except Exception as error:  # One hand-in never stops the batch.
-                return Run(fault=encodable(f"its cells could not be matched ({error})"))
-            replay = Replay(basis, earlier[key]() if key in earlier else None)
-            scoring = score(plan, assignment, lesson, options.cell_seconds)
-            return (yield from _replaying(scoring, replay))
+    score, lesson = _way_to_score(assignment), load_checks(assignment)
+    settings = settings_for(assignment, lesson, options)
+    basis, keys = basis_of(settings), Keys(lesson, assignment.module.read_bytes())
 
-        def start(work: Work) -> Future[None]:
-            return pool.submit(supervise, work, workshop.launcher, options.cell_seconds)
+    def grading(key: str, content: bytes) -> Grading:
+        try:
+            plan = reconcile(parse(content), assignment)
+            prune(plan.slots)
+        except Exception as error:  # One hand-in never stops the batch.
+            return Run(fault=encodable(f"its cells could not be matched ({error})"))
+        replay = Replay(basis, keys, earlier[key]() if key in earlier else None)
+        scoring = score(plan, assignment, lesson, options.cell_seconds)
+        return (yield from _replaying(scoring, replay))
 
+    with Workshop(settings, options) as workshop:
         waiting = ((key, grading(key, content)) for key, content in notebooks)
-        yield from _side_by_side(waiting, start, most=8 * options.jobs)
+        yield from _side_by_side(waiting, workshop.start, most=8 * options.jobs)
 
 
 def _replaying(scoring: "Scoring", replay: Replay) -> Grading:
@@ -97,7 +92,6 @@ def _side_by_side(
 
 
 def _way_to_score(assignment: Assignment) -> Callable[..., "Scoring"]:
-    """Imported only now, while the process for students' code is warming up."""
     if assignment.is_seeded:
         from regression_lab.grading.personal import score_homework
 

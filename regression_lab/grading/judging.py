@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from msgspec import structs
@@ -12,13 +13,14 @@ from checks.kinds.base import raised
 from checks.plain import Observation
 from regression_lab.grading.plan import Look
 from regression_lab.grading.trial import Trial
+from regression_lab.notebook.handed import encodable
 from regression_lab.runner.messages import Failure
 from regression_lab.runner.stops import Stop
 
 MOST_REMEMBERED = 2000
 BLANK = Verdict("blank", "Not answered.")
 
-_verdicts: WeakKeyDictionary[Exercise, dict[bytes, Verdict]] = WeakKeyDictionary()
+_verdicts: WeakKeyDictionary[Exercise, dict[bytes, dict[str, Any]]] = WeakKeyDictionary()
 
 
 @dataclass(eq=False)
@@ -77,7 +79,8 @@ def _finding(exercise: Exercise, look: Look, trial: Trial, cell_seconds: float) 
         verdict = Verdict("wrong", "The notebook was stopped before it got here.", "never reached")
         return Finding(trial, look, verdict)
     source = look.cells[-1].source if look.cells else ""
-    verdict = exercise.with_remarks(_verdict(exercise, seen.report.observation), source)
+    seen.verdict = seen.verdict or _verdict(exercise, seen.report.observation)
+    verdict = exercise.with_remarks(Verdict(**seen.verdict), source)
     if verdict.state != "blank":
         return Finding(trial, look, verdict)
     failure = last_cell.report.failure
@@ -89,14 +92,21 @@ def _finding(exercise: Exercise, look: Look, trial: Trial, cell_seconds: float) 
     return Finding(trial, look, Verdict("wrong", message, problem.name), failure=failure)
 
 
-def _verdict(exercise: Exercise, observation: str) -> Verdict:
+def _verdict(exercise: Exercise, observation: str) -> dict[str, Any]:
     """Most of a class gives one of a few results, and each is judged once."""
     known, key = _verdicts.setdefault(exercise, {}), sha256(observation.encode()).digest()
     if key not in known:
         if len(known) > MOST_REMEMBERED:
             known.clear()
         seen = decoded(observation)
-        known[key] = BLANK if seen.get("is") == "missing" else exercise.judge(seen)
+        verdict = BLANK if seen.get("is") == "missing" else exercise.judge(seen)
+        known[key] = {
+            "state": verdict.state,
+            "message": encodable(verdict.message),
+            "mistake": encodable(verdict.mistake),
+            "credit": float(verdict.credit),
+            "has_cause": verdict.has_cause,
+        }
     return known[key]
 
 

@@ -30,9 +30,10 @@ def reconcile(handed: Handed, assignment: Assignment) -> Plan:
     slots = slots_of(cells, assignment, plan.notes)
     for name in assignment.starters:
         slots = _without_idle_starter(name, slots, assignment)
-    plan.places = {name: _place(name, slots, plan.notes) for name in assignment.starters}
-    for name, place in plan.places.items():
-        place.was_saved_as_passed = any(name in cell.saved.passed for cell in cells)
+    own = [slot for slot in slots if slot.role in ("answer", "check", "own code")]
+    plan.places = {name: _place(name, own, plan.notes) for name in assignment.starters}
+    for name in {name for cell in cells for name in cell.saved.passed} & plan.places.keys():
+        plan.places[name].was_saved_as_passed = True
     _merge(plan, slots, assignment)
     add_looks(plan)
     for name in assignment.points:

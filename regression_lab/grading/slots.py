@@ -8,7 +8,7 @@ from functools import cached_property
 from regression_lab.model.assignment import Assignment, LessonCell
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import Role, squeezed
-from regression_lab.notebook.handed import HandedCell, Saved
+from regression_lab.notebook.handed import UNRUN, HandedCell, Saved
 from regression_lab.notebook.names import WORD, Names, names_in, seemingly_bound
 
 OTHER_RELEASE = "It was made from another release of the lesson."
@@ -31,7 +31,7 @@ class Slot:
     source: str = ""
     name: str = ""
     lesson_cell: LessonCell | None = None
-    saved: Saved = field(default_factory=Saved)
+    saved: Saved = UNRUN
     pictures: dict[str, str] = field(default_factory=dict)
     edit: "Slot | None" = None  # the student's version of a given cell that was put back
     skipped: bool = False
@@ -74,15 +74,17 @@ def slots_of(cells: list[HandedCell], assignment: Assignment, notes: list[str]) 
     slots: list[Slot] = []
     for cell in cells:
         source = cell.source
+        role: Role = "given" if cell.is_code else "text"
+        if (role, squeezed(source)) in assignment.keys:
+            slots.append(Slot(role, source, saved=cell.saved, pictures=cell.pictures))
+            continue
         marked = markers.ANSWER.search(source)
         answer = marked[1] if marked else answer_ids.get(cell.grade_id, "")
         heading = markers.WRITTEN.search(source)
         written = heading[1] if heading else cell.grade_id
         if answer and not cell.is_code and in_code is None:
             in_code = _answered_in_code(cells)
-        if (("given" if cell.is_code else "text"), squeezed(source)) in assignment.keys:
-            found = [Slot("given" if cell.is_code else "text", source)]
-        elif markers.is_setup(source):
+        if markers.is_setup(source):
             found = _beyond_setup(source, assignment, notes)
         elif ("written", written) in assignment.keys and not marked:
             found = [Slot("written", markers.written_text(source), written)]
@@ -115,9 +117,10 @@ def _answered_in_code(cells: list[HandedCell]) -> set[str]:
 def _beyond_setup(source: str, assignment: Assignment, notes: list[str]) -> list[Slot]:
     """The grader does its own setup, but keeps what a student added to that cell."""
     packed = markers.PACKED.search(source)
-    if packed and packed[1] not in assignment.setup:
+    # A formatter may have moved the pack to a line of its own, where it is not abridged.
+    if packed and packed[1] not in assignment.abridged_setup and packed[1] not in assignment.setup:
         notes.append(OTHER_RELEASE)
-    ours = set(assignment.setup.split("\n"))
+    ours = set(assignment.abridged_setup.split("\n"))
     added = [line for line in source.split("\n") if line not in ours and "_pack" not in line]
     text = "\n".join(added).strip()
     return _split(HandedCell(text, True), "", assignment) if text else []

@@ -1,49 +1,53 @@
 """Set up the processes that one lesson's hand-ins run in."""
 
 import contextlib
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from regression_lab.grading.flow import Flow
 from regression_lab.grading.plan import Plan
 from regression_lab.grading.pruning import prune
+from regression_lab.grading.replay import Work
 from regression_lab.grading.slots import Slot
 from regression_lab.model.assignment import Assignment
 from regression_lab.model.course import Course
 from regression_lab.model.options import Options
 from regression_lab.notebook.names import ANY
 from regression_lab.paths import CHECKS, PACKAGE
-from regression_lab.runner import launch
 from regression_lab.runner.confinement import prove_sandbox
+from regression_lab.runner.forking import launcher_for
+from regression_lab.runner.launch import Launcher
 from regression_lab.runner.settings import Reach, Settings
+from regression_lab.runner.supervise import supervise
 
 if TYPE_CHECKING:
     from checks.lesson import Lesson
 
 
 class Workshop(contextlib.ExitStack):
-    """Each step is taken once, when it is first needed or earlier to save time."""
+    """Starts nothing until the first work comes, since a corrected key may need none."""
 
-    settings: Settings
+    def __init__(self, settings: Settings, options: Options) -> None:
+        super().__init__()
+        self._settings, self._cell_seconds = settings, options.cell_seconds
+        self._pool = self.enter_context(ThreadPoolExecutor(options.jobs))
 
-    @cached_property
-    def started(self) -> launch.Launcher:
-        launch.require_address_space()
-        launcher = launch.ForkingLauncher() if launch.CAN_FORK else launch.Launcher()
-        self.callback(launcher.close)
-        return launcher
-
-    @cached_property
-    def configured(self) -> launch.Launcher:
-        self.started.configure(self.settings)
-        return self.started
+    def start(self, work: Work) -> Future[None]:
+        launcher = self._launcher
+        return self._pool.submit(lambda: supervise(work, launcher.result(), self._cell_seconds))
 
     @cached_property
-    def launcher(self) -> launch.Launcher:
-        launcher = self.configured
-        if self.settings.sandbox:
-            prove_sandbox(launcher)
-        return launcher
+    def _launcher(self) -> Future[Launcher]:
+        launcher = launcher_for(self._settings)
+        self.callback(launcher.close)  # before the pool waits for its threads
+
+        def proved() -> Launcher:
+            if self._settings.sandbox:
+                prove_sandbox(launcher)
+            return launcher
+
+        return self._pool.submit(proved)
 
 
 def settings_for(assignment: Assignment, lesson: "Lesson", options: Options) -> Settings:

@@ -122,6 +122,10 @@ class Assignment:
         return next(cell.source for cell in self.cells if cell.role == "setup")
 
     @cached_property
+    def abridged_setup(self) -> str:
+        return markers.abridged(self.setup)
+
+    @cached_property
     def title(self) -> str:
         return self.cells[0].source.partition("\n")[0].lstrip("# ") or self.name
 

@@ -1,6 +1,7 @@
 """Our own notebooks, as plain JSON."""
 
 import json
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ Role = Literal[
     "setup", "id", "text", "given", "answer", "check", "written", "proof",
     "own code", "own text", "second look",
 ]  # fmt: skip
+MOST_REMEMBERED_CHARACTERS = 5000  # A class's hand-ins share most of their cells.
 LANGUAGE = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -34,7 +36,14 @@ def notebook_text(notebook: Notebook) -> str:
 
 def squeezed(source: str) -> str:
     """Without the blank lines and trailing spaces that editors add and remove."""
+    return (_remembered if len(source) < MOST_REMEMBERED_CHARACTERS else _squeezed)(source)
+
+
+def _squeezed(source: str) -> str:
     return "\n".join(filter(None, map(str.rstrip, source.split("\n"))))
+
+
+_remembered = lru_cache(maxsize=1024)(_squeezed)
 
 
 def grading_metadata(

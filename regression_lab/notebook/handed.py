@@ -7,6 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
+from regression_lab.notebook.markers import abridged
+
 MOST_BYTES = 100 * 2**20
 MOST_CELLS = 2000
 MOST_SOURCE_CHARACTERS = 20 * 2**20
@@ -35,8 +39,7 @@ class Asked(NamedTuple):
     digest: str
 
 
-@dataclass(frozen=True)
-class Saved:
+class Saved(Struct, frozen=True):
     """What a cell did when the student last ran it, if its outputs were kept."""
 
     count: int | None = None  # its place in the order in which they ran the cells
@@ -46,13 +49,15 @@ class Saved:
     asked: tuple[Asked, ...] = ()
 
 
-@dataclass(frozen=True)
-class HandedCell:
+UNRUN = Saved()
+
+
+class HandedCell(Struct, frozen=True):
     source: str
     is_code: bool
     grade_id: str = ""
-    saved: Saved = Saved()
-    pictures: dict[str, str] = field(default_factory=dict)  # attachments, as `data:` addresses
+    saved: Saved = UNRUN
+    pictures: dict[str, str] = {}  # attachments, as `data:` addresses
     id: str = ""
 
 
@@ -112,19 +117,20 @@ def parse(content: bytes) -> Handed:
     return handed
 
 
-def _cell(cell: Any) -> HandedCell:
+def _cell(content: Any) -> HandedCell:
+    cell = content if isinstance(content, dict) else {}
+    metadata = cell.get("metadata")
     return HandedCell(
-        _text(_at(cell, "source")).replace("\r\n", "\n"),
-        _at(cell, "cell_type") == "code",
-        _text(_at(cell, "metadata", "nbgrader", "grade_id")),
-        _saved(cell),
-        _pictures(_at(cell, "attachments")),
-        _text(_at(cell, "id") or _at(cell, "metadata", "id")),
+        abridged(_text(cell.get("source")).replace("\r\n", "\n")),
+        cell.get("cell_type") == "code",
+        _text(_at(metadata, "nbgrader", "grade_id")) if metadata else "",
+        _saved(cell.get("execution_count"), cell.get("outputs")),
+        _pictures(cell["attachments"]) if "attachments" in cell else {},
+        _text(cell.get("id") or _at(metadata, "id")),
     )
 
 
-def _saved(cell: Any) -> Saved:
-    count, outputs = _at(cell, "execution_count"), _at(cell, "outputs")
+def _saved(count: Any, outputs: Any) -> Saved:
     count = count if isinstance(count, int) else None
     if not (outputs and isinstance(outputs, list)):
         return Saved(count)

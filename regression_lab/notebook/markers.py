@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import zlib
 
 SETUP_TITLE = "#@title Setup: run this cell first"
 # In JupyterLab a double-click only shows the text: until a click in it, keys are commands.
@@ -26,6 +27,7 @@ ID_CELL = f"""\
 # Replace the dots with your student id, in quotes. Check it before you begin:
 # your questions are made from it, so if you change it later, your answers no longer fit.
 {ID_NAME} = ..."""
+UNPACKING = "_pack.write_bytes("
 GUIDE = "**Marking guide.**"
 
 # Hand-ins are searched outside the sandbox, so each pattern must take linear time.
@@ -74,7 +76,18 @@ def draws_in(setup: str) -> dict[str, str]:
 
 
 def is_setup(source: str) -> bool:
-    return SETUP_TITLE in source[:500] or "_pack.write_bytes(" in source
+    return SETUP_TITLE in source[:500] or UNPACKING in source
+
+
+def abridged(source: str) -> str:
+    """A pack is half of a notebook's text, and its checksum tells its release just as well."""
+    if UNPACKING not in source:
+        return source
+    lines = source.split("\n")
+    for at, line in enumerate(lines):
+        if line.startswith(UNPACKING) and len(parts := line.split('"', 2)) == 3:
+            lines[at] = f'{parts[0]}"{zlib.crc32(parts[1].encode()):08x}"{parts[2]}'
+    return "\n".join(lines)
 
 
 def written_text(source: str) -> str:

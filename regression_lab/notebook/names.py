@@ -7,6 +7,8 @@ import warnings
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from regression_lab.notebook.document import MOST_REMEMBERED_CHARACTERS
+
 ANY = "*"  # among the names: any variable at all
 # With any of these, code can reach a variable without naming it.
 INDIRECT = {"globals", "locals", "vars", "dir", "eval", "exec", "get_ipython", "_", "__", "Out"}
@@ -16,7 +18,6 @@ WORD = re.compile(r"\w+")
 MAGIC = re.compile(r"^([ \t]*+)(\w++ *+= *+)?(%%?+[a-z].*|![^=\n].*)", re.MULTILINE)
 RUNS_OTHER_CODE = ("%run", "%store", "%load ", "%reset", "%pylab", "%xdel")
 MOST_PARSED_CHARACTERS = 100_000  # A syntax tree takes a hundred times the memory of its text.
-MOST_REMEMBERED_CHARACTERS = 5000
 
 Scopes = tuple[set[str], ...]  # what is certainly bound by now, innermost last
 

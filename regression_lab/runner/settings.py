@@ -15,6 +15,7 @@ PICTURES = 20
 NOTEBOOK_LIMIT_IN_CELLS = 6
 BACKSTOP_IN_LIMITS = 10  # Time on the clock, as a multiple of the CPU time that is allowed.
 START_SECONDS = 120
+SETTINGS_FILE = "settings.pickle"
 
 # Slow to import, and used by few classes. The first hand-in to name one has it loaded for all.
 ON_DEMAND = {

@@ -6,6 +6,7 @@ import signal
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import msgspec
 
@@ -38,6 +39,7 @@ class Outcome:
     stop: Stop | None = None
     statements: int | None = None  # how many run before the one that was stopped
     output_was_cut: bool = False
+    verdict: dict[str, Any] | None = None  # on its observation, once the grader has judged that
 
 
 def supervise(work: list[tuple[Step, Outcome]], launcher: Launcher, cell_seconds: float) -> None:

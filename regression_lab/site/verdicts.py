@@ -57,13 +57,13 @@ def number_ranges(exercise: Exercise) -> Ranges | None:
     if not rights:
         return None
     declared = {*rights, *_numbers([_tried(exercise, way) for way in ways])}
-    slips = [(value, slip) for slip in exercise._slips for value in _numbers([slip[1]])]
+    slips = [(value, slip) for slip in exercise.slips for value in _numbers([slip[1]])]
     # The judge's time goes on trying every slip, so this copy holds only those within reach.
     judge = copy.copy(exercise)
-    judge._slips = []
+    judge.slips = []
     edges, replies = _broad(judge, sorted(_near_edges(rights[0], declared, kind.decimals)))
     for value, reach in _spots({*declared, *(result for result, _ in slips)}):
-        judge._slips = [slip for result, slip in slips if math.isclose(result, value, rel_tol=0.01)]
+        judge.slips = [slip for result, slip in slips if math.isclose(result, value, rel_tol=0.01)]
         low, high = (bisect.bisect_right(edges, value + side * reach) for side in (-1, 1))
         cuts = [value - reach, *edges[low:high], value + reach]
         asked = [(a + b) / 2 for a, b in itertools.pairwise(cuts)] if high > low else [value]

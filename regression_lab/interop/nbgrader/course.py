@@ -3,20 +3,17 @@
 import contextlib
 import os
 import sqlite3
-import subprocess
-import sys
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from regression_lab.errors import LabError
 from regression_lab.files import digest_of, set_aside, write_if_changed
 from regression_lab.interop.nbgrader.autograded import autograded_notebook
 from regression_lab.interop.nbgrader.exchange import Exchange
 from regression_lab.interop.nbgrader.gradebook import Gradebook
+from regression_lab.interop.nbgrader.schema import create_gradebook
 from regression_lab.model.assignment import Assignment
-from regression_lab.notebook.document import read_notebook
 from regression_lab.records.folder import Folder
 from regression_lab.records.record import Judged, Record
 from regression_lab.records.standing import Standing
@@ -73,20 +70,20 @@ def exchanging(record: Record) -> Iterator[Exchange]:
             os.link(path, spare)
 
 
-@contextlib.contextmanager
-def entering(folder: Folder, lessons: list[Assignment]) -> Iterator[None]:
-    """While the body runs, have nbgrader enter each lesson that it does not know as it is now."""
-    stale = _not_entered(folder, lessons)
-    if not stale:
-        yield
+def enter_lessons(folder: Folder, lessons: list[Assignment]) -> None:
+    if not lessons:
         return
-    command = [sys.executable, "-P", "-m", "regression_lab.interop.nbgrader.course_setup"]
-    arguments = [folder.root.resolve(), *(lesson.solution for lesson in stale)]
-    with subprocess.Popen([*command, *arguments], stderr=subprocess.PIPE) as process:
-        yield
-        said = process.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
-    if process.returncode:
-        raise LabError(f"nbgrader could not set up {folder.course} ({said}). The scores are kept.")
+    if not folder.gradebook.exists():
+        folder.course.mkdir(exist_ok=True)
+        unfinished = folder.state / "new-gradebook.db"
+        unfinished.unlink(missing_ok=True)
+        create_gradebook(unfinished)
+        unfinished.replace(folder.gradebook)
+    with Gradebook.opened(folder.gradebook) as book:
+        for lesson in lessons:
+            book.enter(lesson)
+            source = folder.course / "source" / lesson.name / lesson.solution.name
+            write_if_changed(source, lesson.solution.read_bytes())
 
 
 def write_course(record: Record, standings: list[Standing]) -> None:
@@ -116,30 +113,6 @@ def _autograded(record: Record, judged: Judged, doubts: list[str], notes: list[s
     for score, doubt in zip(run.scores, doubts, strict=True):
         score.doubt = doubt
     return autograded_notebook(run, notes)
-
-
-def _not_entered(folder: Folder, lessons: list[Assignment]) -> list[Assignment]:
-    if not folder.gradebook.exists():
-        return lessons
-    with Gradebook.opened(folder.gradebook) as book:
-        points = book.points
-    stale = []
-    for lesson in lessons:
-        source = folder.course / "source" / lesson.name / lesson.solution.name
-        if points[lesson.name] != lesson.points or _graded_cells(source) != _graded_cells(
-            lesson.solution
-        ):
-            stale.append(lesson)
-        else:  # Only autograde would read the rest from the gradebook, and that is refused.
-            write_if_changed(source, lesson.solution.read_bytes())
-    return stale
-
-
-def _graded_cells(path: Path) -> list[object]:
-    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-        cells = read_notebook(path)["cells"]
-        return list(filter(None, (cell["metadata"].get("nbgrader") for cell in cells)))
-    return []
 
 
 def _spare(folder: Folder) -> Path:

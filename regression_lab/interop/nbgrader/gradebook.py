@@ -3,6 +3,7 @@
 Plain SQL in one transaction: nbgrader's own methods commit each row, which is far too slow.
 """
 
+import json
 import sqlite3
 import uuid
 from collections import defaultdict
@@ -12,6 +13,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from regression_lab.interop.nbgrader.schema import COURSE
+from regression_lab.model.assignment import Assignment
 from regression_lab.notebook.markers import answer_id
 
 SUBMISSIONS = """
@@ -31,6 +34,7 @@ POINTS = """
 SELECT n.name, c.name, g.max_score FROM base_cell c
 JOIN grade_cells g ON g.id = c.id JOIN notebook n ON n.id = c.notebook_id
 """
+CELL_TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells"}
 
 
 @dataclass(frozen=True)
@@ -98,6 +102,43 @@ class Gradebook:
         for lesson, name, most in self.db.execute(POINTS):
             found[lesson][name] = most
         return found
+
+    def enter(self, lesson: Assignment) -> None:
+        """Unlike generate_assignment, this can change a lesson that already has hand-ins."""
+        notebook = self._notebook_of(lesson)
+        wanted: dict[tuple[str, str], tuple[object, ...]] = {}
+        for cell in (each.cell for each in lesson.cells if "nbgrader" in each.cell["metadata"]):
+            grading = cell["metadata"]["nbgrader"]
+            if grading["grade"] and grading["points"]:
+                wanted["GradeCell", grading["grade_id"]] = (grading["points"], cell["cell_type"])
+            if grading["solution"]:
+                wanted["SolutionCell", grading["grade_id"]] = ()
+        query = "SELECT type, name, id FROM base_cell WHERE notebook_id = ?"
+        present = {(kind, name): id_ for kind, name, id_ in self.db.execute(query, (notebook,))}
+        for key, details in wanted.items():
+            kind, name = key
+            id_ = present.get(key) or self._set(
+                "base_cell", None, name=name, notebook_id=notebook, type=kind
+            )
+            table, row = CELL_TABLES[kind], (id_, *details)
+            if self.db.execute(f"SELECT * FROM {table} WHERE id = ?", (id_,)).fetchone() != row:
+                self.db.execute(f"REPLACE INTO {table} VALUES (?{', ?' * len(details)})", row)
+        # An exercise that has left the lesson keeps its marks in the record.
+        for id_ in (present[key] for key in present.keys() - wanted.keys()):
+            for table in ("grade", "comment"):
+                self.db.execute(f"DELETE FROM {table} WHERE cell_id = ?", (id_,))
+            for table in (*CELL_TABLES.values(), "base_cell"):
+                self.db.execute(f"DELETE FROM {table} WHERE id = ?", (id_,))
+
+    def _notebook_of(self, lesson: Assignment) -> str:
+        name, kernel = lesson.name, json.dumps(lesson.built["metadata"]["kernelspec"])
+        parent = self._named("assignment", name, course_id=COURSE)
+        return self._named("notebook", name, assignment_id=parent, kernelspec=kernel)
+
+    def _named(self, table: str, name: str, **values: object) -> str:
+        """The id of that row, which is added if need be."""
+        found = self.db.execute(f"SELECT id FROM {table} WHERE name = ?", (name,)).fetchone()
+        return found[0] if found else self._set(table, None, name=name, **values)
 
     def put(self, key: Key, wanted: Submission) -> None:
         present = self.submissions.get(key) or self._add(key)

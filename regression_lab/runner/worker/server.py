@@ -20,8 +20,8 @@ from typing import BinaryIO, NoReturn
 
 import msgspec
 
-from regression_lab.runner.messages import Code, End, Job, Order, Poll, Report
-from regression_lab.runner.settings import ON_DEMAND, Reach, Settings
+from regression_lab.runner.messages import Code, Job, Report
+from regression_lab.runner.settings import SETTINGS_FILE, Reach, Settings
 from regression_lab.runner.worker.imports import load_for
 from regression_lab.runner.worker.reuse import results, states_of
 from regression_lab.runner.worker.session import Session, move_into
@@ -43,21 +43,18 @@ ax.scatter(table["a"], table["b"])
 ax.set(xlabel="a", ylabel="b")
 """
 
-_ended: set[int] = set()
-_orders = msgspec.json.Decoder(Order)
 _jobs = msgspec.json.Decoder(Job)
 
 
 def main(mode: str, number: int) -> None:
     gc.disable()  # Loading libraries makes little garbage.
+    if mode == "fork":
+        _run_forks(socket.socket(fileno=number))
+    end_with(grader=number)
     # Keep the two pipes for ourselves, and let stray writes to stdout go nowhere.
     orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     _silence(0, 1)
-    if mode == "fork":
-        _prepare_and_serve(orders, socket.socket(fileno=number))
-    else:
-        end_with(grader=number)
-        _run_alone(orders, replies)
+    _run_alone(orders, replies)
 
 
 def _run_alone(orders: BinaryIO, replies: BinaryIO) -> NoReturn:
@@ -77,22 +74,32 @@ def _run_alone(orders: BinaryIO, replies: BinaryIO) -> NoReturn:
     _run_hand_in(shell, settings, job, replies, confine=lambda _folder: None)
 
 
-def _prepare_and_serve(orders: BinaryIO, control: socket.socket) -> None:
+def _run_forks(control: socket.socket) -> NoReturn:
+    from regression_lab.runner.worker import forks
+
     for module in ("sklearn.linear_model", "pandas", "matplotlib.pyplot"):
-        importlib.import_module(module)  # while the grader prepares the settings
+        importlib.import_module(module)
     shell = Shell.create()
     shell.stand_in_for_colab()
     _warm_up(shell, [COMMON_WORK], {})
-    settings: Settings = pickle.load(orders)
+    home, control = forks.for_each_lesson(control)
+    settings: Settings = pickle.loads((home / SETTINGS_FILE).read_bytes())
     confine = _confinement(settings)
-    move_into(Path.cwd(), settings)
+    move_into(home, settings)
     _warm_up(shell, settings.warm_up, settings.reusable)
     shell.begin_notebook()
     outputs.pictures_left += 1
     sys.modules["matplotlib"].rcdefaults()
     logging.disable()  # Once here, or each check would touch every logger.
     gc.freeze()  # Or each child's collector would touch, and so copy, every shared page.
-    _serve(shell, settings, control, confine)
+    try:
+        channel = forks.for_each_hand_in(control)
+        orders, replies = os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb")
+        _run_hand_in(shell, settings, _jobs.decode(orders.readline()), replies, confine)
+    except BaseException as error:
+        os.write(2, f"{error!r}\n".encode())
+    finally:
+        os._exit(1)
 
 
 def _warm_up(shell: Shell, sources: list[str], reusable: dict[str, Reach]) -> None:
@@ -115,74 +122,6 @@ def _confinement(settings: Settings) -> Callable[[Path], None]:
     from regression_lab.runner.worker.sandbox import Sandbox
 
     return Sandbox(settings.secrets).enter
-
-
-def _serve(
-    shell: Shell, settings: Settings, control: socket.socket, confine: Callable[[Path], None]
-) -> None:
-    from regression_lab.runner.worker.limits import limit_resources
-
-    running: set[int] = set()
-    with contextlib.suppress(ConnectionError):
-        while True:
-            message, channels, _, _ = socket.recv_fds(control, 1024, 1)
-            if not message:
-                break
-            order = _orders.decode(message)
-            if isinstance(order, End):
-                running.remove(order.child)
-                _end(order.child)
-            elif isinstance(order, Poll):
-                code = _exit_code(order.child) if order.child in running else -signal.SIGKILL
-                control.send(msgspec.json.encode(code))
-            elif child := _fork(order.libraries):
-                os.close(channels[0])
-                running.add(child)
-                control.send(b"%d" % child)
-            else:
-                try:
-                    os.setsid()
-                    channel = channels[0]
-                    os.closerange(3, channel)
-                    os.closerange(channel + 1, 1024)
-                    limit_resources()
-                    orders, replies = os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb")
-                    _run_hand_in(shell, settings, _jobs.decode(orders.readline()), replies, confine)
-                except BaseException as error:
-                    os.write(2, f"{error!r}\n".encode())
-                finally:
-                    os._exit(1)
-            _reap()
-    for child in running:
-        _end(child)
-    os._exit(0)
-
-
-def _fork(libraries: list[str]) -> int:
-    for module in (module for library in libraries for module in ON_DEMAND[library]):
-        if module not in sys.modules:
-            with contextlib.suppress(Exception):  # The hand-in's own import then says why.
-                importlib.import_module(module)
-            gc.freeze()
-    return os.fork()
-
-
-def _exit_code(child: int) -> int | None:
-    if not (end := os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT)):
-        return None
-    return end.si_status if end.si_code == os.CLD_EXITED else -end.si_status
-
-
-def _end(child: int) -> None:
-    for kill in (os.kill, os.killpg):
-        with contextlib.suppress(ProcessLookupError):
-            kill(child, signal.SIGKILL)
-    _ended.add(child)
-
-
-def _reap() -> None:
-    """Only ended children are reaped, so a number that the grader holds is never reused."""
-    _ended.difference_update([child for child in _ended if os.waitpid(child, os.WNOHANG)[0]])
 
 
 def _run_hand_in(
