@@ -1,8 +1,10 @@
 """What several test files share."""
 
+import io
 import shutil
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
 
@@ -39,16 +41,35 @@ def exercises_of(name):
 
 
 def run(*command, expect=0, **options):
-    """Run a program of this environment, and return all that it printed."""
-    program = shutil.which(command[0], path=SCRIPTS) or command[0]
-    done = subprocess.run(
-        [program, *for_this_system(*command[1:])],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-        timeout=500 if HAS_SANDBOX else 3000,  # There each hand-in starts a new Python.
-        **options,
-    )
-    assert done.returncode == expect, done.stdout
-    return done.stdout
+    """Run a program of this environment, and return all that it printed.
+
+    Ours is called in this process, which has its libraries loaded, unless it is given an `env`.
+    """
+    program, *arguments = command
+    if program == "regression-lab" and options.keys() <= {"cwd"}:
+        code, printed = _called(arguments, options.get("cwd", Path.cwd()))
+    else:
+        done = subprocess.run(
+            [shutil.which(program, path=SCRIPTS) or program, *for_this_system(*arguments)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            timeout=500 if HAS_SANDBOX else 3000,  # There each hand-in starts a new Python.
+            **options,
+        )
+        code, printed = done.returncode, done.stdout
+    assert code == expect, printed
+    return printed
+
+
+def _called(arguments, folder):
+    printed = io.StringIO()
+    with chdir(folder), redirect_stdout(printed), redirect_stderr(printed):
+        try:
+            main(arguments)
+        except SystemExit as end:
+            if not isinstance(end.code, str):
+                return end.code or 0, printed.getvalue()
+            return 1, f"{printed.getvalue()}{end.code}\n"
+    return 0, printed.getvalue()

@@ -191,6 +191,7 @@ def test_system_without_fork_or_sandbox_stops_then_grades_alike(tmp_path, monkey
     with pytest.raises(SystemExit, match="--no-sandbox"):
         cli.main(arguments)
     cli.main([*arguments, "--no-sandbox"])
+    monkeypatch.undo()
     assert Graded(tmp_path / "out").lost("ann") == {"mse_other", "pattern"}
 
 

@@ -1,6 +1,7 @@
 """Build, grade, mark and export in the current folder. test_windows.py runs this on two systems."""
 
 import json
+import os
 from pathlib import Path
 
 from benchmarks.classes import made_up_class
@@ -19,7 +20,7 @@ UNRULY = {
 
 
 def lab(*arguments):
-    print(run("regression-lab", *arguments), flush=True)
+    print(run("regression-lab", *arguments, env=os.environ), flush=True)
 
 
 def build_and_grade():

@@ -22,6 +22,7 @@ import msgspec
 
 from regression_lab.runner.messages import Code, Job, Report
 from regression_lab.runner.settings import SETTINGS_FILE, Reach, Settings
+from regression_lab.runner.worker.blank_chart import keep_blank_chart
 from regression_lab.runner.worker.imports import load_for
 from regression_lab.runner.worker.reuse import results, states_of
 from regression_lab.runner.worker.session import Session, move_into
@@ -89,6 +90,7 @@ def _run_forks(control: socket.socket) -> NoReturn:
     _warm_up(shell, settings.warm_up, settings.reusable)
     shell.begin_notebook()
     outputs.pictures_left += 1
+    keep_blank_chart()
     sys.modules["matplotlib"].rcdefaults()
     logging.disable()  # Once here, or each check would touch every logger.
     gc.freeze()  # Or each child's collector would touch, and so copy, every shared page.
