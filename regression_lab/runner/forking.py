@@ -11,7 +11,6 @@ import signal
 import socket
 import subprocess
 from collections.abc import Iterable
-from functools import cache
 
 import msgspec
 
@@ -19,7 +18,13 @@ from regression_lab.errors import LabError
 from regression_lab.runner import launch
 from regression_lab.runner.launch import Launcher, Process, scratch_folder, spawn
 from regression_lab.runner.messages import End, Fork, Poll
-from regression_lab.runner.settings import MEMORY_BYTES, SETTINGS_FILE, START_SECONDS, Settings
+from regression_lab.runner.settings import (
+    MEMORY_BYTES,
+    SETTINGS_FILE,
+    START_SECONDS,
+    Settings,
+    library_folders,
+)
 
 LEAST_ADDRESS_SPACE = 2 * MEMORY_BYTES
 
@@ -58,13 +63,14 @@ class Libraries:
         self._cleanup.close()
 
 
-_started = cache(Libraries)
+_started: dict[tuple[str, ...], Libraries] = {}
 
 
 def _libraries() -> Libraries:
-    if _started().process.poll() is not None:
-        _started.cache_clear()
-    return _started()
+    folders = tuple(library_folders())
+    if folders not in _started or _started[folders].process.poll() is not None:
+        _started[folders] = Libraries()
+    return _started[folders]
 
 
 class ForkingLauncher(Launcher):
