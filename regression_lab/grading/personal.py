@@ -102,10 +102,10 @@ def _doubts(
 def _own_question(variant: Variant, seen: Observation) -> OwnQuestion:
     posed, exercise = variant.posed, variant.exercise
     options = (f"{letter}. {words}" for letter, words in posed.options.items())
-    task = "\n".join([posed.text, *filter(None, [posed.code]), *options])
+    task = "\n".join([posed.text, *options])
     right, decimals = _numbers(exercise.expected), getattr(exercise.kind, "decimals", None)
     tolerance = rounding_of(decimals) or RELATIVE * max(map(abs, right), default=0)
-    return OwnQuestion(task, exercise.bench.solution, _numbers(seen), right, tolerance)
+    return OwnQuestion(task, exercise.bench.solution, _numbers(seen), right, tolerance, posed.code)
 
 
 def _numbers(seen: Observation | None) -> list[float]:

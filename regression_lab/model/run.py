@@ -28,6 +28,7 @@ class OwnQuestion:
     given: list[float]
     right: list[float]
     tolerance: float  # of its check
+    code: str = ""  # that was shown with the task
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from regression_lab.notebook.document import MOST_REMEMBERED_CHARACTERS
 
 ANY = "*"  # among the names: any variable at all
 # With any of these, code can reach a variable without naming it.
-INDIRECT = {"globals", "locals", "vars", "dir", "eval", "exec", "get_ipython", "_", "__", "Out"}
+LOOKUPS = {"globals", "locals", "vars", "dir", "eval", "exec", "get_ipython", "__main__"}
+INDIRECT = LOOKUPS | {"_", "__", "Out"}
 ASSIGNMENT = re.compile(r"^(?:def ++(\w++)|(?:%time ++)?(\w++) *+=)", re.MULTILINE)
 WORD = re.compile(r"\w+")
 # IPython's own lines: the indent, what takes the result, and the command.

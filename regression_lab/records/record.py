@@ -257,5 +257,5 @@ class Record:
 
 
 def _in_brief(score: Score) -> Score:
-    own = score.own and replace(score.own, task="", solution="")
+    own = score.own and replace(score.own, task="", solution="", code="")
     return replace(score, answer=digest_of(score.answer), outputs=[], own=own)

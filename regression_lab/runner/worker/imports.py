@@ -9,11 +9,11 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
+from regression_lab.notebook.names import LOOKUPS
+
 # Slow to import, and imported only for the names that they give. That is not so of seaborn, which
 # adds colour maps, or of sklearn.experimental.
 LIBRARY = re.compile(r"(matplotlib|pandas|scipy|sklearn|statsmodels)\b(?!\.experimental)")
-# With any of these, code can reach a name without writing it.
-INDIRECT = {"globals", "locals", "vars", "dir", "eval", "exec", "get_ipython", "__main__"}
 
 _waiting: dict[str, list[Callable[[Any], object]]] = {}
 
@@ -64,7 +64,7 @@ def load_for(lessons: list[str], others: list[str]) -> dict[str, list[ast.stmt]]
             if not (found := _words_of(statement)):
                 continue
             names, ways = found
-            if words.isdisjoint({*names, *ways, *INDIRECT}):
+            if words.isdisjoint({*names, *ways, *LOOKUPS}):
                 (cell[at],) = ast.parse(" = ".join([*names, "None"])).body
             else:
                 with contextlib.suppress(Exception):  # The cell's own import then says why.
