@@ -1,4 +1,4 @@
-"""Fetch daily_tickets.csv, verify it and put it in place."""
+"""Verify daily_tickets.csv, and put it in place if it is missing."""
 
 import argparse
 import hashlib
@@ -28,16 +28,17 @@ def download(url: str) -> bytes:
     return content
 
 
-def fetch(url: str, offline: bool) -> tuple[bytes, str]:
+def fetch(url: str | None, offline: bool) -> tuple[bytes, str]:
     """The verified bytes, and where they came from."""
-    if not offline:
+    shipped = SHIPPED.read_bytes() if SHIPPED.exists() else b""
+    if not offline and (url or not is_genuine(shipped)):
         try:
-            return download(url), "Downloaded"
+            return download(url or URL), "Downloaded it"
         except (OSError, ValueError, http.client.HTTPException) as error:
-            print(f"Could not download {url}: {error}")
-    if not (SHIPPED.exists() and is_genuine(content := SHIPPED.read_bytes())):
+            print(f"Could not download {url or URL}: {error}")
+    if not is_genuine(shipped):
         sys.exit(f"The shipped copy, {SHIPPED}, is missing or damaged. Nothing was written.")
-    return content, "Restored the copy that the project ships,"
+    return shipped, "Restored the copy that the project ships,"
 
 
 def write_atomically(target: Path, content: bytes) -> None:
@@ -53,8 +54,8 @@ def write_atomically(target: Path, content: bytes) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dest", type=Path, default=ROOT / "data", metavar="DIR")
-    parser.add_argument("--url", default=URL, help="where to download from")
-    parser.add_argument("--offline", action="store_true", help="use the copy the project ships")
+    parser.add_argument("--url", help="download it from here, in place of the shipped copy")
+    parser.add_argument("--offline", action="store_true", help="never download")
     parser.add_argument("--reset", action="store_true", help="replace a file that was changed")
     options = parser.parse_args()
     target = options.dest / NAME

@@ -11,10 +11,12 @@ import get_data
 from support import ROOT, run
 
 GOOD = (ROOT / "checks/data/daily_tickets.csv").read_bytes()
+ASKED = []
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
+        ASKED.append(self.path)
         bodies = {"/good": GOOD, "/cut": GOOD[:5000], "/wrong": b"<html>Sign in</html>"}
         body = bodies.get(self.path, b"")
         self.send_response(200 if body else 404)
@@ -58,6 +60,35 @@ def test_bad_download_is_never_kept(tmp_path, address, path):
     assert "project ships" in said
     fetch(tmp_path, address + path, "--reset")
     assert held(tmp_path) == {get_data.NAME: GOOD}
+
+
+@pytest.fixture
+def by_default(tmp_path, address, monkeypatch):
+    """Run with no --url and this shipped copy, where the publisher is our own server."""
+
+    def run_with(shipped, *flags):
+        if shipped is not None:
+            (tmp_path / "shipped").write_bytes(shipped)
+        monkeypatch.setattr(get_data, "SHIPPED", tmp_path / "shipped")
+        monkeypatch.setattr(get_data, "URL", f"{address}/good")
+        monkeypatch.setattr("sys.argv", ["get_data.py", "--dest", str(tmp_path / "data"), *flags])
+        ASKED.clear()
+        get_data.main()
+        return held(tmp_path / "data")
+
+    return run_with
+
+
+@pytest.mark.parametrize("shipped", [GOOD, GOOD[:5000], None], ids=["whole", "cut", "gone"])
+def test_the_publisher_is_asked_only_if_the_shipped_copy_will_not_do(by_default, shipped):
+    assert by_default(shipped) == {get_data.NAME: GOOD}
+    assert len(ASKED) == (shipped != GOOD)
+
+
+def test_offline_never_downloads(by_default, tmp_path):
+    with pytest.raises(SystemExit, match="missing or damaged"):
+        by_default(None, "--offline")
+    assert not ASKED and not (tmp_path / "data").exists()
 
 
 def test_no_network(tmp_path):
