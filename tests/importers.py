@@ -25,6 +25,12 @@ def canvas_after(live, upload):
     return text.getvalue()
 
 
+def moodle_rows(upload):
+    """With the form's default, commas. The first row has the headings, and all are as wide."""
+    header, *rows = filter(None, cells(upload))
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
 def members(path):
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name).decode() for name in archive.namelist()}

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from importers import canvas_after
+from importers import canvas_after, moodle_rows
 from regression_lab.errors import LabError
 from regression_lab.interop.sheets.export import export_grades, read_grade_sheet
 from regression_lab.model.attempt import Attempt, Download
@@ -120,22 +120,35 @@ def test_an_upload_to_canvas_undoes_no_mark_that_was_entered_since_the_download(
     assert canvas_after(live, filled) == live.replace("44.00,,", "44.00,17.5,")
 
 
-def test_moodle_is_scaled_to_its_maximum_and_keeps_its_dates_and_comments(export, capsys):
-    row = 'slee2@example.edu,"Submitted for grading",'
-    assert export(MOODLE, work("moodle:73")) == MOODLE.replace(row, f"{row}87.5")
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text,
+        lambda text: resaved(text.removeprefix("\ufeff"), delimiter=";"),
+        lambda text: "Statistics 101\n,,\n" + text.removeprefix("\ufeff") + ",,,\nSeen by Dana\n",
+        lambda text: text.replace(",\n", "\n"),
+    ],
+)
+def test_moodle_gets_its_worksheet_back_scaled_however_it_was_saved(export, capsys, save):
+    sheet, row = (
+        MOODLE.replace("Come and", "  Come and"),
+        'slee2@example.edu,"Submitted for grading",',
+    )
+    filled = export(save(sheet), work("moodle:73"))
+    assert moodle_rows(filled) == moodle_rows(sheet.replace(row, f"{row}87.5"))
     assert "out of 20 were scaled to the sheet's 100 points" in capsys.readouterr().out
 
 
 def test_a_german_worksheet_gets_a_decimal_comma_and_no_locked_grade(export, capsys):
     filled = export(GERMAN, work("moodle:71"), work("moodle:72"))
-    assert filled == GERMAN.replace(";10,00;Ja", "8,75;10,00;Ja")
+    assert [row["Bewertung"] for row in moodle_rows(filled)] == ["8,75", ""]
     assert "locked the grade: 1\n  Sam Lee (line 3)" in capsys.readouterr().out
 
 
 def test_a_blind_worksheet_with_a_workflow_in_an_unknown_language(export):
     sheet = "識別子,状態,評点,最大評点,段階,変更可,更新 (提出),更新 (評定)\n"
     sheet += "参加者7,済,{},40.00,未,可,-,-\n"
-    assert export(sheet.format(""), work("moodle:7")) == sheet.format(35)
+    assert export(sheet.format(""), work("moodle:7")).split("\r\n") == sheet.format(35).split("\n")
 
 
 def test_only_graded_work_is_entered_and_the_rest_is_listed(export, capsys):
@@ -241,4 +254,5 @@ def test_a_worksheets_participants_settle_the_lesson(export):
 def test_each_member_of_a_moodle_group_gets_its_mark(export):
     sheet = GERMAN.replace("Nein", "Ja").replace("abgegeben;;;", "abgegeben;Rot;{};")
     rows = work("moodle:71", name="Rot"), work("moodle:72", 2, name="Blau")
-    assert export(sheet.format("", ""), *rows) == sheet.format("8,75", "8,75")
+    filled = export(sheet.format("", ""), *rows)
+    assert [row["Bewertung"] for row in moodle_rows(filled)] == ["8,75", "8,75"]

@@ -60,7 +60,7 @@ def _listed(tables: list[Table], skip: int) -> list[Identity]:
     for row in commas.rows:
         if row.line <= skip:
             continue
-        line = commas.text[row.spans[0][0] : row.spans[-1][1]].strip(",;\t ")
+        line = row.text.strip(",;\t ")
         is_quoted = len(row.filled) == 1 and re.fullmatch('"[^"]*"', line)
         name = line[1:-1].strip() if is_quoted else line
         # "Doe, Jane" is a name. Any other split is a table whose headings we do not know.

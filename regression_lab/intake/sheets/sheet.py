@@ -1,7 +1,7 @@
 """What the grade sheets of all systems have in common."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from regression_lab.intake.sheets.table import Row, Table, number
 from regression_lab.model.person import Identity, Receipt
@@ -36,8 +36,8 @@ class GradeSheet:
     system: str
     table: Table
     entries: list[Entry]
-    columns: list[GradeColumn] = field(default_factory=list)
-    if_no_column: str = ""
+    columns: list[GradeColumn]
+    if_no_column: str
     unmarked: str = ""  # what stands in a cell that has no grade yet
     receipts: tuple[Receipt, ...] = ()
 

@@ -1,8 +1,8 @@
-"""A CSV file that knows where each cell lies, so that one can change and no other byte does."""
+"""A CSV file as a spreadsheet may have saved it, with the line of each row for errors."""
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -16,8 +16,9 @@ MOST_TITLE_ROWS = 20
 @dataclass(frozen=True)
 class Row:
     line: int
+    text: str
     cells: tuple[str, ...]
-    spans: tuple[tuple[int, int], ...]
+    verbatim: tuple[str, ...]  # the cells, with any white space round them
     open_quote: bool
 
     def __getitem__(self, column: int) -> str:
@@ -64,17 +65,6 @@ class Table:
     def error(self, row: Row, problem: str) -> LabError:
         return LabError(f"{self.path}, line {row.line}: {problem}")
 
-    def with_cells(self, column: int, values: Mapping[Row, str]) -> str:
-        """The file's text, with these numbers in one column."""
-        pieces, done = [], 0
-        for row in sorted(values, key=lambda row: row.line):
-            lacking = max(0, column + 1 - len(row.spans))
-            start, end = (row.spans[-1][1],) * 2 if lacking else row.spans[column]
-            quote = '"' if self.delimiter in values[row] or '"' in self.text[start:end] else ""
-            pieces += [self.text[done:start], self.delimiter * lacking, quote, values[row], quote]
-            done = end
-        return "".join([*pieces, self.text[done:]])
-
 
 def read_tables(path: Path) -> list[Table]:
     """Every way to read the file. Only its headings can tell which one is meant."""
@@ -96,20 +86,19 @@ def read_tables(path: Path) -> list[Table]:
 
 
 def split(text: str, delimiter: str) -> Iterator[Row]:
-    """The csv module would do, but it does not say where a cell starts and ends."""
+    """In the csv module, a quotation mark that is never closed takes in the rows below it."""
     cell = re.compile(rf'( *"((?:[^"]|"")*+)" *|[^{delimiter}\r\n]*)({delimiter}|\r\n?|\n|\Z)')
-    line, open_quote = 1, False
+    line, start, open_quote = 1, int(text.startswith("\ufeff")), False
     cells: list[str] = []
-    spans: list[tuple[int, int]] = []
-    for found in cell.finditer(text, int(text.startswith("\ufeff"))):
+    for found in cell.finditer(text, start):
         raw, quoted, ending = found.groups()
-        cells.append((raw if quoted is None else quoted.replace('""', '"')).strip())
-        spans.append(found.span(1))
+        cells.append(raw if quoted is None else quoted.replace('""', '"'))
         open_quote |= quoted is None and raw.startswith('"') and raw.count('"') == 1
         if ending != delimiter:
-            yield Row(line, tuple(cells), tuple(spans), open_quote)
-            line += len(re.findall(r"\r\n?|\n", text[spans[0][0] : found.end()]))
-            cells, spans, open_quote = [], [], False
+            whole = text[start : found.end(1)]
+            yield Row(line, whole, tuple(map(str.strip, cells)), tuple(cells), open_quote)
+            line += len(re.findall(r"\r\n?|\n", whole + ending))
+            cells, start, open_quote = [], found.end(), False
 
 
 @lru_cache(maxsize=2**16)

@@ -88,23 +88,33 @@ class Filling:
         return digits.replace(".", self.decimal_mark)
 
     def text(self, in_brief: Callable[[Standing], str]) -> str:
-        """An empty cell can erase a mark that was entered since, so only filled rows go back."""
+        table, system, text = self.sheet.table, self.sheet.system, io.StringIO()
+        rows = self._filled_rows(in_brief) if self.target.kept else self._all_rows()
+        columns = self.target.kept or range(len(table.header.cells))
+        csv.writer(
+            text,
+            delimiter=table.delimiter if system == "Canvas" else ",",
+            quoting=csv.QUOTE_ALL if system == "Blackboard" else csv.QUOTE_MINIMAL,
+        ).writerows([row.get(column, "") for column in columns] for row in rows)
+        return "\ufeff" * table.text.startswith("\ufeff") + text.getvalue()
+
+    def _filled_rows(self, in_brief: Callable[[Standing], str]) -> list[dict[int, str]]:
+        """An empty cell can erase a mark that was entered since, so only these go back."""
         table, target = self.sheet.table, self.target
-        if not target.kept:
-            return table.with_cells(target.column, self.cells)
         rows = [dict(enumerate(row.cells)) for row in (table.header, target.points_row) if row]
         for entry in (each for each in self.sheet.entries if each.row in self.cells):
             rows.append({**dict(enumerate(entry.row.cells)), target.column: self.cells[entry.row]})
             if (at := target.feedback) and not entry.row[at]:
                 rows[-1] |= {at: in_brief(self.work[entry]), at + 1: "SMART_TEXT"}
-        text = io.StringIO("\ufeff" * table.text.startswith("\ufeff"))
-        text.seek(0, io.SEEK_END)
-        csv.writer(
-            text,
-            delimiter=table.delimiter if self.sheet.system == "Canvas" else ",",
-            quoting=csv.QUOTE_ALL if self.sheet.system == "Blackboard" else csv.QUOTE_MINIMAL,
-        ).writerows([row.get(column, "") for column in target.kept] for row in rows)
-        return text.getvalue()
+        return rows
+
+    def _all_rows(self) -> list[dict[int, str]]:
+        """Verbatim, so that no comment is changed by the upload."""
+        rows = [dict(enumerate(self.sheet.table.header.cells))]
+        for row in (each.row for each in self.sheet.entries):
+            mark = {self.target.column: self.cells[row]} if row in self.cells else {}
+            rows.append(dict(enumerate(row.verbatim)) | mark)
+        return rows
 
     def remarks(self) -> list[str]:
         lines = [
@@ -115,9 +125,6 @@ class Filling:
         ]
         for heading, names in sorted(self.lists.items()):
             lines += [f"{heading}: {len(names)}", *(f"  {printable(name)}" for name in names)]
-        if self.sheet.table.titles and not self.target.kept:
-            line = self.sheet.table.header.line
-            lines.append(f"Delete what is above line {line} first: the headings must be on top.")
         return lines
 
 
