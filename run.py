@@ -72,6 +72,12 @@ def test(arguments: "list[str]") -> None:
     os.environ["PYTHONIOENCODING"] = "utf-8"  # Into a pipe, Windows would use its old code page.
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
+    # The pages run in a browser, which has `window`. search.js sets a variable for Sphinx to read.
+    exceptions = [
+        "--rules-exclude=no-window",
+        "--ignore=regression_lab/site/theme/static/search.js",
+    ]
+    run(SCRIPTS / "deno", "lint", *exceptions, "regression_lab")
     run(PYTHON, "-m", "mypy")
     run(SCRIPTS / "lint-imports", "--no-cache")
     run(PYTHON, "-m", "deptry", "checks", "regression_lab")
