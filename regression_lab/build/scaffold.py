@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from regression_lab.errors import LabError
+from regression_lab.files import write_if_changed
 from regression_lab.model.assignment import Assignment
 from regression_lab.model.course import PRACTICE, Course
 
@@ -33,7 +34,6 @@ def start_lesson(folder: Path, name: str | None, exam: bool) -> None:
     }
     for path, text in contents.items():
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, "utf-8", newline="\n")
+            write_if_changed(path, text)
     print(f"The lesson is {assignment.source}, and its checks are {assignment.module}.")
     print(f"Edit them, then run: regression-lab build --course {folder}")

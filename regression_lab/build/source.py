@@ -155,8 +155,9 @@ def _options(heading: str, part: Part) -> tuple[str, dict[str, Any]]:
             if option in known:
                 remedy = "Put [markdown] before it" if cell_type == "code" else "Remove [markdown]"
             raise LabError(f"{part.place()}: a {cell_type} cell has no option {option}. {remedy}.")
-        if isinstance(value, bool) != (option in ("collapse", "proof")) or value == "":
-            example = "true" if option in ("collapse", "proof") else '"..."'
+        is_switch = option in ("collapse", "proof")
+        if isinstance(value, bool) != is_switch or value == "":
+            example = "true" if is_switch else '"..."'
             raise LabError(f"{part.place()}: write it as {option}={example}.")
     return cell_type, options
 
@@ -197,6 +198,6 @@ def _part(cell_type: str, source: str, options: dict[str, Any], blank: Part) -> 
                 f"{blank.place()}: the cell of {name} must hold the learner's starter, then "
                 f"{BEGIN_SOLUTION}, a whole solution and {END_SOLUTION}, and nothing after that."
             )
-        found = {"text": starter.strip("\n"), "solution": solution.strip("\n")}
-        return replace(blank, role="answer", name=name, **found)  # type: ignore[arg-type]
+        starter, solution = starter.strip("\n"), solution.strip("\n")
+        return replace(blank, role="answer", name=name, text=starter, solution=solution)
     return replace(blank, role="given", text=source, collapsed=bool(options.get("collapse")))

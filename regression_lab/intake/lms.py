@@ -33,8 +33,6 @@ BRIGHTSPACE = re.compile(
 )
 GRADESCOPE = re.compile(r"submission_\d+")
 NBGRADER_STEPS = ("source", "release", "autograded", "feedback")
-
-
 LONGEST_NAME = 400  # An LMS writes none longer, and the patterns are slow on one that is.
 
 

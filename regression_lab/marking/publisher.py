@@ -52,9 +52,8 @@ class Publisher:
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
             said = done.stderr.decode(locale.getpreferredencoding(False), "replace").strip()
+            cause = said.rpartition("\n")[2] or "It was stopped."
             with self._changed:
-                self.problem = (said.rpartition("\n")[2] or "It was stopped.") * bool(
-                    done.returncode
-                )
+                self.problem = cause if done.returncode else ""
                 self._is_running = False
                 self._changed.notify_all()

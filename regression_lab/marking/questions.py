@@ -7,7 +7,6 @@ from typing import Any
 from regression_lab.errors import LabError
 from regression_lab.marking.desk import Desk, member_of
 from regression_lab.marking.rubrics import first_rubric, guides_of
-from regression_lab.model.assignment import Task
 from regression_lab.records.piles import Pile, piles_of
 from regression_lab.records.rulings import Rubric
 from regression_lab.records.standing import Standing
@@ -19,24 +18,22 @@ MOST_COMMENTS = 12
 class Question:
     def __init__(self, desk: Desk, lesson: str, name: str) -> None:
         self.desk, self.lesson, self.name = desk, lesson, name
-        self._assignment = desk.term.catalogue.lessons.get(lesson)
-        if not self._assignment:
+        if lesson not in desk.term.catalogue.lessons:
             raise LabError(desk.term.catalogue.why_lost(lesson))
+        self._assignment = desk.term.catalogue.lessons[lesson]
         if name not in self._assignment.points:
             raise LabError(f"{lesson} no longer has the question {name}.")
         self.most = self._assignment.points[name]
-        self.task: Task = self._assignment.tasks[name]
+        self.task = self._assignment.tasks[name]
         self.is_written = name not in self._assignment.starters
 
     @property
     def guide(self) -> str:
-        assert self._assignment
         guides = guides_of(self._assignment, self._assignment.digest) if self.is_written else {}
         return guides.get(self.name, "")
 
     @property
     def model_answer(self) -> str:
-        assert self._assignment
         return self._assignment.model_answers[self.name]
 
     @property
@@ -106,7 +103,8 @@ class Question:
         marks = {
             (each.mark.items, each.mark.value) if each.mark else (None, None) for each in outcomes
         }
-        items, points = min(marks, key=repr) if len(marks) == 1 else (None, None)
+        items, points = next(iter(marks)) if len(marks) == 1 else (None, None)
+        has_other_comments = len({each.comment for each in outcomes}) > 1
         stamp = first.mark.stamp if first.mark and first.manual is not None else None
         return {
             "name": pile.name,
@@ -116,9 +114,9 @@ class Question:
             "items": items,
             "points": points,
             "extra": first.extra if len({each.extra for each in outcomes}) == 1 else None,
-            "comment": first.comment if len({each.comment for each in outcomes}) == 1 else "",
+            "comment": "" if has_other_comments else first.comment,
             "isMixed": len(marks) > 1,
-            "hasOtherComments": len({each.comment for each in outcomes}) > 1,
+            "hasOtherComments": has_other_comments,
             "doubt": next((each.doubt for each in outcomes if each.doubt), ""),
             "by": stamp.by if stamp else "",
             "at": stamp.at if stamp else "",

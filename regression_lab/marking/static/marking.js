@@ -65,7 +65,7 @@ async function open(newLesson, newExercise, member) {
 }
 
 // It stays at whichever answer is showing when the reply comes.
-export const reload = () => open(lesson, exercise, () => pile()?.members[0]);
+const reload = () => open(lesson, exercise, () => pile()?.members[0]);
 export const isBusy = () => ["comment", "points", "extra"].includes(document.activeElement.id) || $("rubric").open;
 
 function goTo(place, isNew = true) {
