@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -13,6 +14,8 @@ from checks.bank.topic import NAMES, entries_in
 from checks.question import Question
 from checks.seeded.variant import variant_of
 from regression_lab.build.excerpts import Module
+from regression_lab.build.homework import homework_sources
+from regression_lab.build.scaffold import vacant_lesson
 from regression_lab.build.variants import faults_over
 from regression_lab.files import digest_of
 from support import LESSON_NAMES, ROOT, exercises_of, run
@@ -31,6 +34,7 @@ for entry in entries_in():
 print(json.dumps(drawn))
 """
 each_question = pytest.mark.parametrize("entry", entries_in(), ids=lambda e: f"{e.topic}-{e.name}")
+drawn_once = cache(variant_of)
 
 
 @each_question
@@ -42,7 +46,7 @@ def test_the_solution_passes_and_each_mistake_is_named(entry):
 
 @each_question
 def test_it_varies_and_has_help(entry):
-    variants = [variant_of(entry.function, f"seed {number}") for number in range(24)]
+    variants = [drawn_once(entry.function, str(seed)) for seed in range(24)]
     assert len({each.posed.text for each in variants}) >= 8
     for variant in variants:
         exercise, table = variant.exercise, variant.posed.table
@@ -57,6 +61,15 @@ def test_it_varies_and_has_help(entry):
         assert len(worded) >= 2, "The right option must not merely move."
 
 
+def test_homework_copies_all_that_a_question_needs_from_the_bank(tmp_path):
+    _, checks = homework_sources(vacant_lesson(tmp_path, "all"), [], len(entries_in()), exam=False)
+    assert "checks.bank" not in checks
+    exec(checks, copies := {})
+    for entry in entries_in():
+        copy = variant_of(copies[entry.name], "0")
+        assert copy.posed.digest == drawn_once(entry.function, "0").posed.digest, entry.name
+
+
 def test_every_lesson_has_five_questions_to_close_it():
     entries = entries_in()
     assert {lesson for lesson, n in Counter(e.lesson for e in entries).items() if n >= 5} == set(
@@ -69,12 +82,17 @@ def test_every_lesson_has_five_questions_to_close_it():
     assert listed == [(name, str(len(entries_in([name])))) for name in NAMES]
 
 
+@cache
+def module_named(name):
+    return Module(inspect.getsource(sys.modules[name]))
+
+
 @each_question
 def test_the_half_that_an_exam_gets_does_not_hold_the_solution(entry):
-    module = Module(inspect.getsource(sys.modules[entry.function.__module__]))
+    module = module_named(entry.function.__module__)
     half = module.as_far_as_ask(entry.name)
     kept = "\n".join(each.text for each in (half, *module.needed_by([half], but=["topic"])))
-    solution = variant_of(entry.function, "1").exercise.bench.solution
+    solution = drawn_once(entry.function, "1").exercise.bench.solution
     assert not all(line.strip() in kept for line in solution.splitlines())
     assert "Mistake(" not in kept
 
@@ -83,7 +101,7 @@ def test_a_seed_gives_the_same_question_on_colabs_libraries(colab_python):
     there = json.loads(run(colab_python, "-c", DRAWN, cwd=ROOT))
     for entry in entries_in():
         for seed, (digest, expected) in enumerate(there[entry.name]):
-            here = variant_of(entry.function, str(seed))
+            here = drawn_once(entry.function, str(seed))
             assert here.posed.digest + here.posed.text == digest, entry.name
             assert here.exercise.judge(expected).state == "right", entry.name
 

@@ -7,8 +7,7 @@ import pandas as pd
 
 from checks.authoring import Function, Mistake, Number, Parts
 from checks.bank.topic import Topic
-from checks.seeded import Draw
-from checks.seeded.fitting import fit
+from checks.seeded import Draw, fit
 
 topic = Topic("Gradients, steps, the learning rate and mini-batches")
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from checks.authoring import Function, Mistake, Number
+from checks.bank.shared import smallest_gap
 from checks.bank.topic import Topic
 from checks.mistakes import MEDIAN_NOT_MEAN, SIGNS_KEPT, SUM_NOT_MEAN
 from checks.seeded import Draw
@@ -151,7 +152,7 @@ def held_out_r2(q: Draw) -> None:
     left = mse / np.array([actual.var(), predicted.var(), np.mean((actual - training_mean) ** 2)])
     rivals = [*(1 - left), left[0], 1 - left[0] ** 0.5, np.corrcoef(actual, predicted)[0, 1] ** 2]
     rivals += [1 - mse / actual.var(ddof=1), 0]
-    q.require(predicted.min() > 0.3 * s.y.low and np.diff(np.sort(rivals)).min() > 0.011)
+    q.require(predicted.min() > 0.3 * s.y.low and smallest_gap(rivals) > 0.011)
     table["predicted"] = predicted
     q.ask(
         f"{s.about(table)} These are test rows, and `predicted` is what a model gave for them. On "

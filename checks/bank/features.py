@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from checks.authoring import Function, Mistake, Number, Values
+from checks.bank.shared import smallest_gap
 from checks.bank.topic import Topic
 from checks.mistakes import LEFT_IN_LOGS, SIGNS_KEPT, SUM_NOT_MEAN
 from checks.seeded import Draw
@@ -31,7 +32,7 @@ def percent_between_two(q: Draw) -> None:
     step, gap = slope * np.log(1 + change / 100), dummies[second] - dummies[first]
     logs = np.array([step + gap, -step - gap, step + dummies[second], slope * change / 100 + gap])
     rivals = [*np.expm1(logs), step + gap, np.expm1(step) + np.expm1(gap)]
-    q.require(np.diff(np.sort(rivals)).min() > 0.001)
+    q.require(smallest_gap(rivals) > 0.001)
     names = [f"log {s.x}", *(f"{s.group}_{level}" for level in s.levels)]
     q.ask(
         f"{s.opening} A model predicts the log of the {s.y.words} from the log of `{s.x}`, the "
@@ -109,7 +110,7 @@ def one_group_score(q: Draw) -> None:
     sized, other = (np.positive, np.abs) if is_lean else (np.abs, np.positive)
     medians = [sized(errors[inside]), other(errors[inside]), sized(by_estimate[inside])]
     rivals = [*map(np.median, medians), np.median(sized(errors)), sized(errors[inside]).mean(), 0]
-    q.require(np.diff(np.sort(rivals)).min() > 0.05)
+    q.require(smallest_gap(rivals) > 0.05)
     asked = (
         "Which way do its estimates lean, and how far? Give the median percentage error, signs kept"
         if is_lean

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from checks.authoring import Features, Function, Mistake, Number, Values
+from checks.bank.shared import calm_noise, left_by_a_line, smallest_gap
 from checks.bank.topic import Topic
 from checks.mistakes import SIGNS_KEPT
 from checks.seeded import Draw
@@ -54,12 +55,7 @@ def _daily_demand(q: Draw, size: int) -> tuple[Any, Any]:
     """Forecasts with a weekly rhythm, and misses that have a long upper tail."""
     level = q.whole(80, 240)
     forecast = level * (np.resize(q.uniform(0.75, 1.25, 7), size) + q.normal(size, 0.02))
-    return np.round(forecast, 1), 0.12 * level * (np.exp(_calm_swings(q, size, 0.6)) - 1)
-
-
-def _calm_swings(q: Draw, size: int, reach: float) -> Any:
-    """Noise that is never larger than twice `reach`."""
-    return q.uniform(-reach, reach, size) + q.uniform(-reach, reach, size)
+    return np.round(forecast, 1), 0.12 * level * (np.exp(calm_noise(q, size, 0.6)) - 1)
 
 
 def _whole_counts(values: Any) -> Any:
@@ -91,7 +87,7 @@ def weekday_baseline_mae(q: Draw) -> None:
     misses = grid[-1] - recent.mean(axis=0)
     rivals = [np.abs(misses).mean(), abs(misses.mean()), np.sqrt((misses**2).mean())]
     rivals += [np.abs(grid[-1] - each).mean() for each in others]
-    q.require(np.diff(np.sort(rivals)).min() > 0.06)
+    q.require(smallest_gap(rivals) > 0.06)
     days = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"] * total
     table = pd.DataFrame({"week": np.arange(7 * total) // 7 + 1, "weekday": days, items: counts})
     q.ask(
@@ -161,7 +157,7 @@ def delivered_coverage(q: Draw) -> None:
     pairs = [ends, narrow, -ends[::-1]]
     rivals = [((low <= new) & (new <= high)).mean() for low, high in pairs]
     q.require(np.abs(new[:, None] - np.ravel(pairs)).min() > 0.011)
-    q.require(np.diff(np.sort(rivals)).min() > 0.015 and max(rivals) < percent / 100 - 0.055)
+    q.require(smallest_gap(rivals) > 0.015 and max(rivals) < percent / 100 - 0.055)
     parts = ["validation"] * known + ["test"] * tested
     table = pd.DataFrame({"part": parts, "forecast": forecast, items: actual})
     q.ask(
@@ -224,7 +220,7 @@ def cheapest_stock(q: Draw) -> None:
     residuals, level = actual - forecast, short / (short + spare)
     margins = np.quantile(residuals, [level, 1 - level])
     rivals = [*margins, -margins[1], np.quantile(np.abs(residuals), level), 0]
-    q.require(np.diff(np.sort(rivals)).min() > 0.1501)  # Some gaps are exactly 0.15.
+    q.require(smallest_gap(rivals) > 0.1501)  # Some gaps are exactly 0.15.
     table = pd.DataFrame({"forecast": forecast, items: actual})
     q.ask(
         f"{opening} `table` has a backtest of {len(table)} days: the `forecast`, and the number "
@@ -341,7 +337,7 @@ def monitoring_verdict(q: Draw) -> None:
     opening, _, items = _daily_seller(q)
     truth = q.pick(["more", "less", "wider", "one day"])
     size, recent, side = q.whole(70, 90), q.whole(22, 28), q.pick([-1, 1])
-    misses = _calm_swings(q, size, 1)
+    misses = calm_noise(q, size)
     q.require(max(abs(misses[-recent:].mean()), abs(misses[:-recent].mean())) < 0.15)
     q.require(0.85 < misses[-recent:].std() / misses[:-recent].std() < 1.2)
     misses[-recent:] *= 3.5 if truth == "wider" else 1
@@ -400,7 +396,7 @@ def rise_despite_gaps(q: Draw) -> None:
     fillings += [np.interp(rows, kept, values[kept])]
     rivals = [np.polyfit(each, values[kept], 1)[0] for each in (t[kept], rows[: len(kept)] / 12)]
     rivals += list(np.polyfit(t, np.transpose(fillings), 1)[0])
-    q.require(np.diff(np.sort(rivals)).min() > 0.01)
+    q.require(smallest_gap(rivals) > 0.01)
     table = pd.DataFrame({"t": t, column: np.where(is_gap, np.nan, values)})
     template = (
         "from sklearn.linear_model import LinearRegression\n\nusable = table.{}\n"
@@ -521,7 +517,7 @@ def modelled_change(q: Draw) -> None:
     for kept in (design, design[:, :3], design[:, [0, 1, 3, 4]]):
         terms = (kept[-1] - kept[-2]) * np.linalg.lstsq(kept[:-2], values)[0]
         rivals += [terms.sum(), *([terms[1], terms[:3].sum()] if kept is design else [])]
-    q.require(np.diff(np.sort(rivals)).min() > 0.05 and rivals[0] > 1)
+    q.require(smallest_gap(rivals) > 0.05 and rivals[0] > 1)
     table = pd.DataFrame({"t": t, column: values})
     q.ask(
         f"{opening} `table` has a row for each month from {start} to {start + years - 1}: `t` is "
@@ -591,11 +587,11 @@ def record_reading(q: Draw) -> None:
     start, pace = q.whole(1990, 2014), q.pick(["faster", "slower", "steady"])
     has_cycle = pace == "steady" or q.pick([True, False])
     t = np.arange(120) / 12
-    noise = _calm_swings(q, 120, 0.1 if has_cycle else 0.15)
+    noise = calm_noise(q, 120, 0.1 if has_cycle else 0.15)
     q.require(abs(np.polyfit(t, noise, 2)[0]) < 0.001)
     shape = {"faster": 0.07, "slower": -0.07, "steady": 0}[pace] * (t - 5) ** 2 + noise
     shape += has_cycle * q.number(0.45, 0.6, 2) * _yearly_swing(q, t)
-    residuals = np.round(rise * (shape - np.polyval(np.polyfit(t, shape, 1), t)), 1) + 0.0
+    residuals = np.round(rise * left_by_a_line(t, shape), 1) + 0.0
     table = pd.DataFrame({"year": np.round(start + t, 3), "residual": residuals})
     rises = {"faster": "is speeding up", "slower": "is slowing down", "steady": "is steady"}
     cycles = {"cycle": "there is a yearly cycle", "no cycle": "there is no yearly cycle"}

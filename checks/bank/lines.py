@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from checks.authoring import Function, Mistake, Number, Values
+from checks.bank.shared import smallest_gap
 from checks.bank.topic import Topic
 from checks.mistakes import SIGNS_FLIPPED
 from checks.seeded import Draw, fit
@@ -51,7 +52,7 @@ def one_row_residual(q: Draw) -> None:
     actual = s.y.rounded(intercept + s.slope * x + steps[level] + miss)
     q.require(actual > 0.5 * s.y.low and abs(intercept) > 1)
     sizes = np.abs([0, miss, 2 * miss, *steps.values()])
-    q.require(np.diff(np.sort(sizes)).min() > 0.1 * s.scatter)
+    q.require(smallest_gap(sizes) > 0.1 * s.scatter)
     terms = [(s.slope, s.x), *((step, f"is_{name.lower()}") for name, step in steps.items())]
     q.ask(
         f"{s.opening} A model gives the {s.y.words} in {s.y.unit} as\n"
@@ -111,7 +112,7 @@ def held_back_score(q: Draw) -> None:
     )
     sets = (fair[cut:], leaky[cut:], fair[:cut], fair)
     scores = [np.mean(np.abs(each) ** power) ** (1 / power) for each in sets for power in (1, 2)]
-    q.require(np.diff(np.sort([*scores, abs(fair[cut:].mean())])).min() > 0.05)
+    q.require(smallest_gap([*scores, abs(fair[cut:].mean())]) > 0.05)
     q.ask(
         f"{opening} `table` has {size} weeks, oldest first: `week` numbers them from 1, and "
         f"`{unit}` is each week's count.\nFit a least-squares line that predicts `{unit}` from "
@@ -336,7 +337,7 @@ def line_from_sums(q: Draw) -> None:
     q.require(bottom > 1 and abs(new - x_mean) > 0.3 * x.std())
     slope, gap = top / bottom, new - x_mean
     rivals = y_mean + np.array([slope * gap, gap / slope, slope * (new + x_mean), slope * new])
-    q.require(np.diff(np.sort([*rivals, slope, 0])).min() > 0.1)
+    q.require(smallest_gap([*rivals, slope, 0]) > 0.1)
     wanted = f"does the least-squares line predict when x is {new:g}"
     facts = f"The mean of x is {x_mean:.1f}, and the mean of y is {y_mean:.1f}. Over all the rows, "
     facts += f"(x − mean of x) × (y − mean of y) adds up to {top:.1f}, and (x − mean of x)² to "
@@ -394,7 +395,7 @@ def curve_prediction(q: Draw) -> None:
     columns = np.column_stack([np.ones(len(points)), bent, points])
     fits = [columns[:, kept] for kept in ([0, 1], [0, 2], [1], [0, 1, 2])]
     rivals = [each[0] @ np.linalg.lstsq(each[1:], y, rcond=None)[0] for each in fits]
-    q.require(np.diff(np.sort(rivals)).min() > 0.03)
+    q.require(smallest_gap(rivals) > 0.03)
     q.ask(
         f"In `table`, `{x_name}` is {x_words}, and `{y_name}` is {y_words}. The points bend, so "
         f"fit this model by least squares:\n`prediction = p + q × {term.format(x_name)}`\n"

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from checks.authoring import Function, Mistake, Number, Table
+from checks.bank.shared import smallest_gap
 from checks.bank.topic import Topic
 from checks.seeded import Draw
 
@@ -53,7 +54,7 @@ def messy_baseline(q: Draw) -> None:
     for rows in (once, order[~np.isnan(y[order])], once[~np.isnan(x[once])]):
         q.require(is_test[rows].sum() > 3)
         rivals.append(np.abs(y[rows[is_test[rows]]] - np.median(y[rows[~is_test[rows]]])).mean())
-    q.require(np.diff(np.sort(rivals)).min() > 0.0301)
+    q.require(smallest_gap(rivals) > 0.0301)
     word = q.pick(["unknown", "not recorded", "missing"])
     table = pd.DataFrame(
         {

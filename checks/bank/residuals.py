@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from checks.authoring import Function, Mistake, Number, Table
+from checks.bank.shared import calm_noise, left_by_a_line, smallest_gap
 from checks.bank.topic import Topic
 from checks.seeded import Draw
 
@@ -22,15 +23,6 @@ _POWER_LAWS = (
     ("hotel", "rooms", "number of rooms", "laundry", "weekly laundry", "kilograms", 50, 700),
     ("warehouse", "shelves", "number of shelves", "rent", "monthly rent", "dollars", 120, 4000),
 )
-
-
-def _left_by_a_line(x: Any, y: Any) -> Any:
-    return y - np.polyval(np.polyfit(x, y, 1), x)
-
-
-def _calm_noise(q: Draw, size: int) -> Any:
-    """It has no stray value that could pass for an outlier."""
-    return q.uniform(-1, 1, size) + q.uniform(-1, 1, size)
 
 
 def _residual_plot(
@@ -60,7 +52,7 @@ def residual_remedy(q: Draw) -> None:
     along = (np.arange(90) + q.uniform(0, 1, 90)) / 90
     ends = sorted([s.line(s.x.low), s.line(s.x.high)])
     predicted = np.round(ends[0] + along * (ends[1] - ends[0]), 1)
-    misses = _calm_noise(q, 90)
+    misses = calm_noise(q, 90)
     thirds = misses.reshape(3, 30)
     spreads, bend = thirds.std(axis=1), thirds.mean(axis=1) @ [0.5, -1, 0.5]
     q.require(np.ptp(spreads) < 0.15 and abs(bend) < 0.2)
@@ -69,7 +61,7 @@ def residual_remedy(q: Draw) -> None:
         misses += side * 14 * (along - 0.5) ** 2
     if truth == "outlier":
         misses[q.whole(25, 70)] = side * q.number(4.5, 6)
-    residuals = np.round(s.scatter * _left_by_a_line(along, misses), 1) + 0.0
+    residuals = np.round(s.scatter * left_by_a_line(along, misses), 1) + 0.0
     q.require((predicted + residuals).min() > 0.3 * s.y.low)
     table = pd.DataFrame({"predicted": predicted, "residual": residuals})
     q.ask(
@@ -112,13 +104,13 @@ def subgroup_reading(q: Draw) -> None:
     one, other = q.shuffled(s.levels)[:2]
     truth = q.pick(["first steeper", "second steeper", "first higher", "second higher"])
     x = s.x.rounded(s.x.low + (np.arange(60) + q.uniform(0, 1, 60)) / 60 * (s.x.high - s.x.low))
-    misses = 0.6 * s.scatter * _calm_noise(q, 60)
+    misses = 0.6 * s.scatter * calm_noise(q, 60)
     for start in (0, 1):  # No group may tilt by chance.
-        misses[start::2] = _left_by_a_line(x[start::2], misses[start::2])
+        misses[start::2] = left_by_a_line(x[start::2], misses[start::2])
     favoured = np.resize([1, -1] if "first" in truth else [-1, 1], 60)
     misses += favoured * (0.5 * s.slope * (x - x.mean()) if "steeper" in truth else 1.5 * s.scatter)
     q.require((s.line(x) + misses).min() > 0.3 * s.y.low)
-    residuals = np.round(_left_by_a_line(x, misses), 1) + 0.0
+    residuals = np.round(left_by_a_line(x, misses), 1) + 0.0
     table = pd.DataFrame({s.x.column: x, s.group: [one, other] * 30, "residual": residuals})
     moves = "rises" if s.slope > 0 else "falls"
     q.ask(
@@ -165,11 +157,11 @@ def strongest_pull(q: Draw) -> None:
     end, side = q.pick([0, 1]), q.pick([-1, 1])
     along = np.r_[end, 0.5, 1 - end, q.uniform(0.3, 0.7, 37)]
     x = s.x.rounded(s.x.low + along * (s.x.high - s.x.low))
-    misses = np.r_[side * q.number(5, 6), q.pick([-1, 1]) * q.number(6, 7), 0, _calm_noise(q, 37)]
+    misses = np.r_[side * q.number(5, 6), q.pick([-1, 1]) * q.number(6, 7), 0, calm_noise(q, 37)]
     misses[2] = np.polyval(np.polyfit(np.delete(x, 2), np.delete(misses, 2), 1), x[2])
     misses *= 0.6 * s.scatter
     q.require((s.line(x) + misses).min() > 0.3 * s.y.low)
-    residuals = np.round(_left_by_a_line(x, misses), 1) + 0.0
+    residuals = np.round(left_by_a_line(x, misses), 1) + 0.0
     q.require(1.2 * abs(residuals[0]) < abs(residuals[1]))
     q.require(abs(residuals[0]) > 1.3 * np.abs(residuals[2:]).max())
     order = np.argsort(x, kind="stable")
@@ -231,7 +223,7 @@ def smeared_prediction(q: Draw) -> None:
         line = np.polyfit(across, np.log(y), 1)
         factor = np.exp(np.log(y) - np.polyval(line, across)).mean()
         rivals += [np.exp(np.polyval(line, at)) * each for each in (1, factor)]
-    q.require(np.diff(np.sort(rivals)).min() > 1)
+    q.require(smallest_gap(rivals) > 1)
     table = pd.DataFrame({feature: x, target: y})
     q.ask(
         f"`table` has {size} {row}s: `{feature}` is the {feature_words}, and `{target}` is the "
@@ -303,7 +295,7 @@ def held_out_gap(q: Draw) -> None:
     )
     in_mae = np.abs(honest[seen:]).mean() - np.abs(honest[:seen]).mean()
     rivals = [new - old, new, new**2 - old**2, in_mae, leaky_new - leaky_old, 0]
-    q.require(new > 1.6 * old and np.diff(np.sort(rivals)).min() > 0.05)
+    q.require(new > 1.6 * old and smallest_gap(rivals) > 0.05)
     parts = ["train"] * seen + ["held out"] * unseen
     table = pd.DataFrame({s.x.column: x, s.y.column: y, "part": parts})
     q.ask(

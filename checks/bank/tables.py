@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from checks.authoring import Function, Mistake, Number, Values
+from checks.bank.shared import smallest_gap
 from checks.bank.topic import Topic
 from checks.seeded import Draw
 from checks.seeded.fitting import Fit, fit
@@ -117,7 +118,7 @@ def rebased_weights(q: Draw) -> None:
     rows = q.whole(45, 90)
     summary = _fit_with_reference(s, rows).summary()
     intercept, *weights = summary["coef"].tolist()[:3]
-    q.require(np.diff(np.sort([0, *weights])).min() > 0.5)
+    q.require(smallest_gap([0, *weights]) > 0.5)
     new = q.pick(s.levels[1:])
     others = [level for level in s.levels if level != new]
     q.ask(

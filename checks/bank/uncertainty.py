@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from checks.authoring import Function, Mistake, Number
+from checks.bank.shared import smallest_gap
 from checks.bank.topic import Topic
-from checks.seeded import Draw
-from checks.seeded.fitting import fit
+from checks.seeded import Draw, fit
 
 topic = Topic("Correlation, standard errors, intervals and p-values")
 
@@ -33,7 +33,7 @@ def estimate_from_r(q: Draw) -> None:
     value = known.rounded(means[0] + q.pick([-1, 1]) * q.number(1, 2, 2) * sds[0])
     ratio = sds[1] / sds[0]
     slopes = np.array([r * ratio, ratio * np.sign(r), ratio / r, r / ratio, r])
-    q.require(np.diff(np.sort(slopes * (value - means[0]))).min() > 0.05)
+    q.require(smallest_gap(slopes * (value - means[0])) > 0.05)
     q.ask(
         f"A study of {q.whole(60, 240)} {s.rows} gives the means and SDs below. The correlation "
         f"between the {s.x.words} and the {s.y.words} is {'−' * (r < 0)}{abs(r)}.\n"

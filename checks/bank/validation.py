@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from checks.authoring import Function, Mistake, Number, Parts
+from checks.bank.shared import left_by_a_line, smallest_gap
 from checks.bank.topic import Topic
 from checks.seeded import Draw
 
@@ -29,13 +30,13 @@ def line_cv_rmse(q: Draw) -> None:
     x, y = table.to_numpy(dtype=float).T
     fold = np.repeat(np.arange(k), len(y) // k)
     lines = np.array([np.polyfit(x[fold != at], y[fold != at], 1) for at in range(k)])
-    held, seen = y - np.polyval(lines[fold].T, x), y - np.polyval(np.polyfit(x, y, 1), x)
+    held, seen = y - np.polyval(lines[fold].T, x), left_by_a_line(x, y)
     rivals = [
         np.sqrt((misses**2).reshape(parts, -1).mean(axis=1)).mean()
         for misses in (held, seen)
         for parts in (1, k)
     ]
-    q.require(np.diff(np.sort(rivals)).min() > 0.03)
+    q.require(smallest_gap(rivals) > 0.03)
     q.ask(
         f"{s.about(table)}\nFind the cross-validated RMSE of a least-squares line that predicts "
         f"`{s.y}` from `{s.x}`. Use the folds of `KFold({k})`, with no shuffling, and average "
@@ -116,7 +117,7 @@ def expected_squared_error(q: Draw) -> None:
     predicted = np.round(truth + lean + q.normal(count, 0.8 * noise)).astype(int)
     parts = [(predicted.mean() - truth) ** 2, predicted.var(), noise**2, noise**2 - noise]
     slips = [0, *parts, parts[0] - abs(predicted.mean() - truth), -parts[1] / (count - 1)]
-    q.require(np.diff(np.sort(slips)).min() > 0.3001 and predicted.min() > 0.3 * s.y.low)
+    q.require(smallest_gap(slips) > 0.3001 and predicted.min() > 0.3 * s.y.low)
     q.ask(
         f"{s.opening} In a simulation, the same kind of model is fitted to {count} different "
         f"training sets. `table` has each model's prediction of the {s.y.words} of one new "

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from checks.authoring import Function, Mistake, Number, Values
+from checks.bank.shared import smallest_gap
 from checks.bank.topic import Topic
 from checks.seeded import Draw, fit
 
@@ -158,7 +159,7 @@ def like_for_like(q: Draw) -> None:
     _, x_weight, z_weight = fit(table, s.y, s.x, s.z).weights
     alone = np.polyfit(z, y, 1)[0]
     rivals = [0, z_weight, *(step * np.array([z_weight, -z_weight, x_weight, alone])), alone]
-    q.require(y.min() > 0.3 * s.y.low and np.diff(np.sort(rivals)).min() > 0.05)
+    q.require(y.min() > 0.3 * s.y.low and smallest_gap(rivals) > 0.05)
     q.require(z_weight * s.z_slope > 0)
     q.ask(
         f"{s.about(table)}\nTwo {s.rows} have the same `{s.x}`, but `{s.z}` is higher by "
@@ -259,7 +260,7 @@ def near_copy_swing(q: Draw) -> None:
         for columns in (design, design[:, :2], design[:, 1:])
     )
     rivals = [0, *np.ptp(both, axis=0), np.ptp(alone[:, 1]), np.ptp(no_ones[:, 0])]
-    q.require(np.diff(np.sort(rivals)).min() > 0.03)
+    q.require(smallest_gap(rivals) > 0.03)
     q.ask(
         f"{s.about(table)} `estimate` is someone's guess at `{s.x}`, so the two are near copies.\n"
         f"A linear regression predicts `{s.y}` from both, unscaled. Leave out each row in turn, "

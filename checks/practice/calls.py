@@ -78,7 +78,8 @@ def close_lesson(lesson: object) -> None:
         show("blank", "Which lesson?", "Give its number, as in `close_lesson(3)`.")
     elif not _is_sitting_a_mock() and (entries := _entries(lesson)):
         number = int(lesson)
-        begun = [each for each in _open_sittings() if each.begun.lesson == number]
+        sets = (each for each in sittings_in(_desks[0].history) if each.begun.lesson == number)
+        begun = [each for each in sets if not each.is_ended]
         _go_on(begun[-1] if begun else _begin(entries, SET_SIZE, lesson=number))
 
 
@@ -180,11 +181,6 @@ def _entries(wanted: object) -> list[Entry]:
     except ChoiceError as error:
         show("wrong", "Which topic?", str(error))
         return []
-
-
-def _open_sittings() -> list[Sitting]:
-    ended = {each.sitting for each in _desks[0].history.events if each.what == "ended"}
-    return [each for each in sittings_in(_desks[0].history) if each.id not in ended]
 
 
 def _running_mock() -> Sitting | None:

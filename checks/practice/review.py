@@ -13,15 +13,15 @@ from checks.seeded.showing import show_question
 def show_review(sitting: Sitting, titles: Mapping[str, str]) -> None:
     results = sitting.results
     right = [e for e in sitting.entries if e.name in results and results[e.name].is_right]
-    answered = [entry for entry in sitting.entries if entry.name in results]
-    missed = Counter(entry.lesson for entry in answered if entry not in right)
     score = f"{len(right)} of {len(sitting.entries)}"
-    lines = [
-        f"You missed {count} on lesson {titles[str(lesson)]}."
-        for lesson, count in missed.most_common()
-    ]
     if sitting.is_mock:
+        answered = [entry for entry in sitting.entries if entry.name in results]
+        missed = Counter(entry.lesson for entry in answered if entry not in right)
         left = len(sitting.entries) - len(answered)
+        lines = [
+            f"You missed {count} on lesson {titles[str(lesson)]}."
+            for lesson, count in missed.most_common()
+        ]
         lines += [f"You left {left} unanswered."] * bool(left)
         lines.append("The review follows. `review()` shows it again.")
         show("note" if missed or left else "right", f"Your score: {score}", "\n".join(lines))

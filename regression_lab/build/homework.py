@@ -8,6 +8,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
+from checks.bank import shared
 from checks.bank.topic import NAMES, ChoiceError, Entry, entries_in, spread
 from checks.seeded.chance import Chance
 from regression_lab.build.excerpts import Module, Statement
@@ -93,7 +94,8 @@ def _checks(entries: list[Entry], lesson: str) -> str:
     needed: dict[str, Statement] = {}
     questions = []
     for number, entry in enumerate(entries, 1):
-        module = Module(inspect.getsource(sys.modules[entry.function.__module__]))
+        topic = sys.modules[entry.function.__module__]
+        module = Module(inspect.getsource(shared) + inspect.getsource(topic))
         function = module.function(entry.name)
         needed |= {each.text: each for each in module.needed_by([function], but=())}
         questions.append(f'@lesson.question(table="table_{number}", points=1)\n{function.text}')
@@ -109,6 +111,7 @@ def _imports(nodes: list[ast.Import | ast.ImportFrom]) -> Iterator[str]:
     by_module: defaultdict[str, set[str]] = defaultdict(set, {"checks.seeded": {"Homework"}})
     for node in (each for each in nodes if isinstance(each, ast.ImportFrom)):
         by_module[node.module or ""].update(map(ast.unparse, node.names))
+    by_module.pop(shared.__name__, None)  # A homework does not carry the bank.
     yield from sorted(plain)
     for module, names in sorted(by_module.items()):
         yield f"from {module} import {', '.join(sorted(names))}"
