@@ -8,6 +8,7 @@ import urllib.request
 from contextlib import contextmanager, suppress
 
 import psutil
+from playwright.sync_api import expect
 
 TOKEN = "only-for-this-test"
 
@@ -48,6 +49,10 @@ def serving(command, home):
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
         server.wait()
+
+
+def wait_for_kernel(page):
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle", timeout=60_000)
 
 
 def _answers(address):

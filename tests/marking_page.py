@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from handins import RIGHT, Notebook, rows, zipped
 from regression_lab.notebook import markers
-from support import FIRST, SCRIPTS, run
+from support import FIRST, SCRIPTS, main
 
 HOSTILE = (
     '<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>'
@@ -64,12 +64,13 @@ def name_of(number):
 
 
 def graded_class(folder, size):
+    """Students past the twentieth hand in the same files again, which need no run of their own."""
     books = [bytes(hand_in(number)) for number in range(20)]
     files = {
         f"{name_of(n)}_{100 + n}_assignsubmission_file/work.ipynb": books[n % 20]
         for n in range(size)
     }
-    run("regression-lab", "grade", zipped(folder / "in.zip", files), "--out", folder / "graded")
+    main(["grade", zipped(folder / "in.zip", files), "--out", folder / "graded"])
     return folder / "graded"
 
 

@@ -1,5 +1,6 @@
 """An author's own lessons: the guide word for word, the exam build, and what the build refuses."""
 
+import contextlib
 import json
 import re
 import shlex
@@ -19,7 +20,7 @@ from regression_lab.errors import LabError
 from regression_lab.model.course import Course
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import read_notebook
-from support import ROOT, run
+from support import ROOT, main, run
 
 STEP = re.compile(r"```sh\n(.*?)```|Save this as `(.*?)`:\n\n```\w+\n(.*?)```", re.DOTALL)
 SECRETS = ["np.polyfit(", "np.abs(actual", "2.67", "817.25", "multiplies the", "degrees a cup"]
@@ -31,8 +32,10 @@ on_the_quiz = pytest.mark.xdist_group("quiz")
 def quiz(tmp_path_factory):
     home = tmp_path_factory.mktemp("author")
     for commands, path, content in STEP.findall((ROOT / "docs/authoring.md").read_text("utf-8")):
-        for command in commands.splitlines():
-            run(*shlex.split(command), cwd=home)
+        for program, *arguments in map(shlex.split, commands.splitlines()):
+            assert program == "regression-lab"
+            with contextlib.chdir(home):
+                main(arguments)
         if path:
             write_files(home, {path: content.encode()})
     return Course.find(home / "my_course").lesson("lemonade")
@@ -73,9 +76,11 @@ def test_an_exam_ships_no_secret(quiz):
 
 @on_the_quiz
 def test_an_exams_checks_judge_only_the_form(quiz):
+    untouched = read_notebook(quiz.notebook)["cells"]
     cells = answered(quiz, {**SLIPS, "cups_a_degree": "cups_a_degree = [1, 2]"})["cells"]
-    assert verdicts(execute(cells)) == {"cups_a_degree": "wrong", "worst_miss": "recorded"}
-    assert verdicts(execute(read_notebook(quiz.notebook)["cells"]))["worst_miss"] == "blank"
+    ran = execute([*untouched, *({**cell, "id": f"again-{at}"} for at, cell in enumerate(cells))])
+    assert verdicts(ran[: len(untouched)])["worst_miss"] == "blank"
+    assert verdicts(ran[len(untouched) :]) == {"cups_a_degree": "wrong", "worst_miss": "recorded"}
 
 
 @on_the_quiz
@@ -157,9 +162,11 @@ def test_build_refuses_and_names_the_fault(starter, file, old, new, message):
     assert not starter.notebook.exists()
 
 
-def test_build_is_repeatable_and_every_drift_is_caught(starter):
+def test_build_is_repeatable_and_every_drift_is_caught(starter, monkeypatch):
     build(starter.course, [], check_only=False)
     built = {path: path.read_bytes() for path in (starter.notebook, starter.solution)}
+    # That run has just passed, and nothing of it is written.
+    monkeypatch.setattr("regression_lab.build.execution.run_blank", lambda *_, **__: None)
     Notebooks(starter).write()
     assert {path: path.read_bytes() for path in built} == built
     for path, old, new in [
@@ -182,6 +189,13 @@ def test_lessons_written_to_the_first_guide_still_build(tmp_path, capsys):
     build(Course.find(tmp_path), [], check_only=False)
     lemonade, plants = capsys.readouterr().out.splitlines()
     assert ("as an exam" in lemonade, "as a practice lesson" in plants) == (True, True)
+
+
+def test_an_authors_own_lesson_may_be_named_practice(starter):
+    for path in (starter.source, starter.module):
+        path.rename(path.with_stem("practice"))
+    with pytest.raises(LabError, match=r"notebooks/practice\.ipynb.* differ from the sources"):
+        build(starter.course, ["practice"], check_only=True)
 
 
 def test_new_overwrites_nothing(starter):

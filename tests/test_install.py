@@ -9,7 +9,7 @@ import pytest
 
 from handins import FULL, RIGHT, Notebook, rows, write_files
 from lab_server import serving
-from support import HAS_SANDBOX, LESSON_NAMES, ROOT, SCRIPTS, run
+from support import FIRST, HAS_SANDBOX, LESSON_NAMES, ROOT, SCRIPTS, run
 
 PRYING = """
 import checks, pathlib
@@ -22,12 +22,14 @@ for secret in ("checks/lessons/regression_intuition.py", "regression_lab/bundled
 """
 
 
-def from_wheel(folder):
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
     run("uv", "build", "--wheel", "--out-dir", folder, ROOT)
     return next(folder.glob("*.whl"))
 
 
-def from_git(folder):
+def git_address(folder):
     """A repository of the files as they are now, committed or not."""
     ignored = shutil.ignore_patterns(".*", "__pycache__", "work", "graded", "_site", "dist")
     shutil.copytree(ROOT, folder, ignore=ignored)
@@ -37,11 +39,23 @@ def from_git(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [from_wheel, from_git])
-def test_installed_command_opens_grades_exports_and_builds(tmp_path, source):
+def installed_from(source, folder):
+    """The files of our two packages, with none of the libraries."""
+    run("uv", "pip", "install", "--python", sys.executable, "--no-deps", "--target", folder, source)
+    packages = (*folder.glob("checks/**/*"), *folder.glob("regression_lab/**/*"))
+    return {path.relative_to(folder): path.read_bytes() for path in packages if path.is_file()}
+
+
+def test_a_git_address_installs_what_the_wheel_does(wheel, tmp_path):
+    files = installed_from(git_address(tmp_path / "source"), tmp_path / "from git")
+    assert files == installed_from(wheel, tmp_path / "from wheel")
+    assert Path("regression_lab/bundled/notebooks/practice.ipynb") in files
+
+
+def test_installed_command_opens_grades_exports_and_builds(wheel, tmp_path):
     environment = tmp_path / "environment"
     run("uv", "venv", "--python", sys.executable, environment)
-    run("uv", "pip", "install", "--python", environment, source(tmp_path / "source"))
+    run("uv", "pip", "install", "--python", environment, wheel)
     command = environment / SCRIPTS.name / "regression-lab"
     paths = [p for p in os.environ["PATH"].split(os.pathsep) if Path(p) != SCRIPTS]
     bare = {name: os.environ[name] for name in ("SYSTEMROOT", "USERPROFILE") if name in os.environ}
@@ -59,9 +73,8 @@ def test_installed_command_opens_grades_exports_and_builds(tmp_path, source):
     lab("export", "--gradescope", "8")
     lab("new", "quiz")
     assert (tmp_path / "quiz/data/seedlings.csv").exists()
-    if source is from_wheel:
-        assert "week_1: built" in lab("assign", "quiz", "week_1", "--questions", "2")
-        assert "out of date" not in lab("build", "--check")
+    assert "week_1: built" in lab("assign", "quiz", "week_1", "--questions", "2")
+    assert f"{FIRST}: up to date" in lab("build", "--check", FIRST)
     with serving([command, "open"], tmp_path):
         copies = sorted(path.stem for path in (tmp_path / "work").glob("*.ipynb"))
         assert copies == [*LESSON_NAMES, "practice"]

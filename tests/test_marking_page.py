@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from handins import FULL, Notebook, zipped
 from marking_page import Tab, graded_class, marking, name_of, scores, table
 from site_support import npm_package
-from support import FIRST, run
+from support import FIRST, main
 
 pytestmark = pytest.mark.xdist_group("marking")
 
@@ -154,8 +154,8 @@ def test_the_queue_settles_scores_files_and_lateness(browser, out, tmp_path):
         )
     )
     deadline = ("--due", "2026-10-05 12:00 UTC", "--late-penalty", "10")
-    run("regression-lab", "grade", "--out", out, "--roster", sheet, *deadline)
-    run("regression-lab", "grade", zipped(tmp_path / "email.zip", emailed), "--out", out)
+    main(["grade", "--out", out, "--roster", sheet, *deadline])
+    main(["grade", zipped(tmp_path / "email.zip", emailed), "--out", out])
     with marking(out) as server:
         tab = Tab(browser, server.address)
         page = tab.page
@@ -196,25 +196,23 @@ def test_the_queue_settles_scores_files_and_lateness(browser, out, tmp_path):
     assert {n: float(got[name_of(n)]) for n in wanted} == wanted
 
 
-def test_a_second_tab_follows_the_first_and_a_reload_keeps_the_place(browser, out):
+def test_a_large_class_in_two_tabs_and_over_a_reload(browser, out):
+    """Large enough to pass the 200 students that Review lists at once."""
+    graded_class(out.parent, 220)
     with marking(out) as server:
-        first, second = Tab(browser, server.address), Tab(browser, server.address)
-        first.press("1")
+        tab, second = Tab(browser, server.address), Tab(browser, server.address)
+        tab.press("1")
         second.shows("#score", "1 / 3")
-        first.page.wait_for_url(lambda url: "#" in url)
-        first.page.reload()
-        first.shows("#score", "1 / 3")
-
-
-def test_a_class_of_2000(browser, tmp_path):
-    out = graded_class(tmp_path, 2000)
-    with marking(out) as server:
-        tab = Tab(browser, server.address)
-        tab.press(*"f0" * 15)
-        tab.shows("#left", "1970 left")
+        second.page.close()
+        tab.page.wait_for_url(lambda url: "#" in url)
+        tab.page.reload()
+        tab.shows("#score", "1 / 3")
+        tab.press(*"f0" * 5)
+        tab.shows("#left", "210 left")
         tab.page.get_by_role("button", name="Write the score").click()
-        tab.shows("#place", "RMSE (400 students)")
-        tab.press("2")
-        tab.wait_for_tables()
-    assert sorted(filter(None, scores(out, "advice").values())) == ["0"] * 15 + ["3"] * 15
-    assert list(scores(out, "mse").values()).count("0.5") == 400
+        tab.shows("#place", "RMSE (44 students)")
+        tab.press("2", "v", "/")
+        tab.page.keyboard.insert_text("Student")
+        expect(tab.page.locator("#entries button")).to_have_count(200)
+    assert sorted(filter(None, scores(out, "advice").values())) == ["0"] * 5 + ["3"] * 5
+    assert list(scores(out, "mse").values()).count("0.5") == 44

@@ -5,15 +5,19 @@ import shutil
 import sys
 from contextlib import contextmanager
 
+import nbformat
 import pytest
 from jupyterlab.labapp import LabApp
-from playwright.sync_api import expect
 
-from lab_server import TOKEN, free_port, lab_environment
+from lab_server import TOKEN, free_port, lab_environment, wait_for_kernel
 from regression_lab.commands.lab_options import LAB_FLAGS, split_options
 from support import COURSE, FIRST, ROOT, SCRIPTS
 
 needs_pty = pytest.mark.skipif(os.name != "posix", reason="There is no pty.")
+ONE_CELL = nbformat.v4.new_notebook(
+    cells=[nbformat.v4.new_code_cell()],
+    metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+)
 
 
 @contextmanager
@@ -59,9 +63,11 @@ def test_run_py_from_another_folder_saves_the_last_keystroke(clone, browser, tmp
     port, lesson = free_port(), COURSE.lesson("2").notebook.name
     command = [sys.executable, clone / "run.py", "--port", port, "--no-browser", "2"]
     with terminal(command, tmp_path, PYTHONPATH=str(clone)) as screen:
-        page = browser.new_page(viewport={"width": 1200, "height": 2400})
+        assert (clone / "work" / lesson).exists()
+        nbformat.write(ONE_CELL, clone / "work" / lesson)
+        page = browser.new_page(viewport={"width": 800, "height": 500})
         page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
-        expect(page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
+        wait_for_kernel(page)
         page.locator(".jp-CodeCell .cm-content:visible").first.fill("my_last_words = 1")
         stop_with_ctrl_c(screen)
     assert "my_last_words" in (clone / "work" / lesson).read_text("utf-8")

@@ -1,12 +1,14 @@
 """The practice notebook, in a real kernel and over a restart."""
 
 import json
-import sys
+import os
 import time
 from dataclasses import asdict
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from jupyter_client.manager import start_new_kernel
 
 from checks.bank.topic import entries_in
 from checks.practice.history import FILE, Event, History
@@ -25,19 +27,37 @@ def peek(is_right):
     wrong = (way() for ways in exercise.ways.values() for way in ways)
     return exercise.solve() if is_right else next(wrong)
 """
+in_shared_kernels = pytest.mark.xdist_group("practice")
 
 
-def session(folder, *sources, python=sys.executable):
-    """What each cell showed, as plain text."""
-    cells = [
-        {"cell_type": "code", "source": source, "metadata": {}, "outputs": []}
-        for source in (f"import os; os.chdir({str(folder)!r})", SETUP, PEEKING, *sources)
-    ]
-    outputs = [cell["outputs"] for cell in execute(cells, python)]
-    assert not [
-        each for shown in outputs for each in shown if each["output_type"] != "display_data"
-    ]
-    return ["\n".join(each["data"]["text/plain"] for each in shown) for shown in outputs[3:]]
+def sessions(tmp_path_factory):
+    """One kernel, in which each session opens the notebook afresh in its own folder."""
+    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    manager, kernel = start_new_kernel(cwd=tmp_path_factory.mktemp("kernel"), env=environment)
+
+    def shown_by(source):
+        messages = []
+        kernel.execute_interactive(source, output_hook=messages.append, timeout=120)
+        outputs = [each for each in messages if each["msg_type"] not in ("status", "execute_input")]
+        assert {each["msg_type"] for each in outputs} <= {"display_data"}, outputs
+        return "\n".join(each["content"]["data"]["text/plain"] for each in outputs)
+
+    def session(folder, *sources):
+        """What each cell showed, as plain text."""
+        for source in (f"import os; os.chdir({str(folder)!r})", SETUP, PEEKING):
+            shown_by(source)
+        try:
+            return list(map(shown_by, sources))
+        finally:
+            shown_by("_desks.clear()")
+
+    yield session
+    kernel.stop_channels()
+    manager.shutdown_kernel(now=True)
+
+
+session = pytest.fixture(sessions, scope="module", name="session")
+restarted = pytest.fixture(sessions, scope="module", name="restarted")  # It has only the files.
 
 
 def answering(opening, results):
@@ -62,7 +82,8 @@ def test_run_all_is_quiet_and_counts_nothing(python):
     assert "Too little to go on" in text
 
 
-def test_only_unaided_first_tries_count_and_they_outlive_a_restart(tmp_path):
+@in_shared_kernels
+def test_only_unaided_first_tries_count_and_they_outlive_a_restart(session, restarted, tmp_path):
     shown = session(
         tmp_path,
         *answering("draw('errors')", [True, False]),
@@ -80,7 +101,7 @@ def test_only_unaided_first_tries_count_and_they_outlive_a_restart(tmp_path):
     assert "errors, 1 of 3: too few to say" in shown[-5]
     assert "Did you mean errors?" in shown[-2]
     assert "answer" in shown[-1]
-    ready, drawn, _, stale = session(
+    ready, drawn, _, stale = restarted(
         tmp_path, "readiness()", "draw()", "answer = peek(False)  # again", "check()"
     )
     assert "errors, 1 of 4: not yet" in ready
@@ -89,7 +110,8 @@ def test_only_unaided_first_tries_count_and_they_outlive_a_restart(tmp_path):
     assert stale.startswith("Not counted")
 
 
-def test_a_closing_set_has_five_and_brings_a_skipped_one_back(tmp_path):
+@in_shared_kernels
+def test_a_closing_set_has_five_and_brings_a_skipped_one_back(session, tmp_path):
     results = [True, True, False, True, True]
     shown = session(
         tmp_path, "close_lesson(3)", *answering("close_lesson(3)", results), "close_lesson(3)"
@@ -100,7 +122,8 @@ def test_a_closing_set_has_five_and_brings_a_skipped_one_back(tmp_path):
     assert shown[-1].startswith("4 of 5 right at the first try")
 
 
-def test_a_mock_gives_nothing_away_until_it_ends_even_over_a_restart(tmp_path):
+@in_shared_kernels
+def test_a_mock_gives_nothing_away_until_it_ends_even_over_a_restart(session, restarted, tmp_path):
     opening = "mock(minutes=30, questions=3, topics=['errors'])"
     before = session(
         tmp_path,
@@ -116,7 +139,7 @@ def test_a_mock_gives_nothing_away_until_it_ends_even_over_a_restart(tmp_path):
     assert before[6] == before[7]
     assert "You have answered no question" in before[8]
     assert before[9].startswith("A mock is running")
-    _, changed, *last, score, again, ready = session(
+    _, changed, *last, score, again, ready = restarted(
         tmp_path,
         "answer = peek(False)  # anew",
         "check()",
@@ -133,22 +156,23 @@ def test_a_mock_gives_nothing_away_until_it_ends_even_over_a_restart(tmp_path):
     assert "errors, 2 of 3" in ready
 
 
-def test_run_all_counts_no_answer_that_was_left_in_its_cell(tmp_path):
+@in_shared_kernels
+def test_run_all_counts_no_answer_that_was_left_in_its_cell(session, restarted, tmp_path):
     parts = ["draw(3)", "close_lesson(2)"]
     cells = [cell for part in parts for cell in answering(part, [False])]
     session(tmp_path, *cells)
     before = [each for each in History(tmp_path).events if each.what == "tried"]
-    shown = session(tmp_path, *cells)
+    shown = restarted(tmp_path, *cells)
     assert [text[:11] for text in shown[2::3]] == ["Not counted"] * 2
     assert [each for each in History(tmp_path).events if each.what == "tried"] == before
 
 
-def test_an_answer_after_the_time_does_not_count(tmp_path):
+@in_shared_kernels
+def test_an_answer_after_the_time_does_not_count(session, tmp_path):
     opening = "mock(minutes=10, questions=2, topics='errors')"
     later = "import time; now = time.time; time.time = lambda: now() + 601"
-    *_, late = session(
-        tmp_path, *answering(opening, [True]), opening, "answer = peek(True)", later, "check()"
-    )
+    cells = [*answering(opening, [True]), opening, "answer = peek(True)", later, "check()"]
+    *_, late, _ = session(tmp_path, *cells, "time.time = now")
     assert late.startswith("Time is up")
     assert "Your score: 1 of 2" in late
 
