@@ -28,6 +28,10 @@ from regression_lab.notebook.names import names_in
 
 CELL_SECONDS = 120
 AUDIT = Path(__file__).with_name("audit.py").read_text("utf-8")
+# As in `startup`. The passes at a kernel's exit alone take a quarter of a short notebook's time.
+COLLECT_SELDOM = (
+    "exec('import atexit, gc; gc.set_threshold(100_000); atexit.register(gc.freeze)', {})"
+)
 
 
 @dataclass
@@ -44,6 +48,7 @@ def execute(cells: list[Cell], python: str = sys.executable) -> list[Cell]:
     manager = AsyncKernelManager()
     # Our own Python, whichever one the user's "python3" kernel points at.
     launch = [python, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=ERROR"]
+    launch.append(f"--IPKernelApp.exec_lines={COLLECT_SELDOM}")
     manager._kernel_spec = KernelSpec(argv=launch, language="python")
     client = NotebookClient(
         notebook,
