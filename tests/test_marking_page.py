@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from handins import FULL, Notebook, zipped
-from marking_page import Tab, graded_class, marking, name_of, scores, table
+from handins import FULL, zipped
+from marking_page import Tab, graded_class, hand_in, marking, name_of, scores, table
 from site_support import npm_package
 from support import FIRST, main
 
@@ -142,7 +142,7 @@ def test_marks_outlive_a_cut_connection_and_a_killed_server(browser, out):
 
 
 def test_the_queue_settles_scores_files_and_lateness(browser, out, tmp_path):
-    emailed = {f"{name_of(10)}.ipynb": Notebook(pattern="pattern = 'a'"), "whose.ipynb": Notebook()}
+    emailed = {f"{name_of(10)}.ipynb": hand_in(2), "whose.ipynb": hand_in(15)}
     sheet = tmp_path / "sheet.csv"
     sheet.write_text(
         'Identifier,"Full name",Status,Grade,"Maximum grade","Grade can be changed",'
@@ -164,7 +164,7 @@ def test_the_queue_settles_scores_files_and_lateness(browser, out, tmp_path):
         assert name_of(8) not in page.inner_text("#review")
         tab.press("2")
         tab.shows("#card h1", name_of(10))
-        tab.shows("#card", "pattern = 'a'")
+        tab.shows("#card", "np.sqrt")
         page.locator(".matter", has_text=f"{name_of(10)}.ipynb").get_by_text(
             "Count this one"
         ).click()
