@@ -16,10 +16,10 @@ from checks.exercise import Exercise
 from checks.kinds.base import listed
 from checks.observing import observe
 from checks.quiet import unnoticed
-from checks.script import Script, Variables, own_copy
+from checks.script import CHANCE, Script, Variables, own_copy
 
 # Those that are no data, or that the lesson makes anew each time that it draws.
-UNWATCHED = ("module", "Axes", "Figure", "chart", "<chance>")
+UNWATCHED = ("module", "chart", CHANCE)
 
 
 @dataclass
@@ -29,13 +29,13 @@ class Changes:
     names: list[str]
     is_cause: bool = False  # With these as they are, even the solution is wrong.
 
-    @property
-    def note(self) -> str:
+    def note(self, must_rerun: bool = True) -> str:
         verb, them = ("are", "them") if len(self.names) > 1 else ("is", "it")
         effect = ", and with that no answer here can be right" if self.is_cause else ""
+        again = ", then run your cell again" if must_rerun else ""
         return (
             f"{listed(self.names)} {verb} not as the lesson has {them} at this point{effect}. "
-            f"Run `restore()` in a new cell to put {them} back, then run your cell again."
+            f"Run `restore()` in a new cell to put {them} back{again}."
         )
 
     def undo(self, namespace: dict[str, Any]) -> None:

@@ -28,7 +28,7 @@ class Crash:
             crash.text = str(error.msg if isinstance(error, SyntaxError) else error).strip()
         for frame, number in traceback.walk_tb(error.__traceback__):
             package = str(frame.f_globals.get("__package__") or "")
-            if not package or package == "tests":
+            if not package:
                 crash.frames.append((frame, number))
                 crash.inner.clear()
             elif not package.startswith(OURS):

@@ -203,11 +203,8 @@ def verdict_on(exercise: Exercise, answer: object) -> Verdict:
         if changes := changes_at(exercise, run.source, watcher.variables, is_right):
             watcher.changes = changes
             if changes.is_cause:
-                return Verdict("wrong", changes.note)
-            note = (
-                changes.note.replace(", then run your cell again", "") if is_right else changes.note
-            )
-            return replace(verdict, message=f"{verdict.message}\n{note}")
+                return Verdict("wrong", changes.note())
+            return replace(verdict, message=f"{verdict.message}\n{changes.note(not is_right)}")
     return verdict
 
 

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from checks.display import shell
+
 MOST_PRINTED = 1500
 
 
@@ -61,8 +63,7 @@ def hushed() -> Iterator[None]:
 
 @contextlib.contextmanager
 def _no_display() -> Iterator[None]:
-    ipython = sys.modules.get("IPython")
-    publisher = getattr(ipython and ipython.get_ipython(), "display_pub", None)
+    publisher = getattr(shell(), "display_pub", None)
     if publisher is None:
         yield
         return

@@ -73,7 +73,7 @@ class Watcher:
         script, at = self._lesson().script, self._place(crash)
         names = read_in(self._source) - bound_in(parsed(self._source))
         if changes := changes_in(script, at, names, self.variables):
-            self.changes, text = changes, f"{text}\n{changes.note}"
+            self.changes, text = changes, f"{text}\n{changes.note()}"
         title = f"This cell stopped with {type(crash.error).__name__}"
         show("wrong", title, text, code={"The line": crash.line}, folded={"Full traceback": trace})
 

@@ -60,11 +60,18 @@ def out(class_of_20, tmp_path):
     return shutil.copytree(class_of_20, tmp_path / "graded")
 
 
-@pytest.fixture
-def browser():
+@pytest.fixture(scope="module")
+def chromium():
     """Chromium, unable to reach any host but this machine."""
     with sync_playwright() as playwright:
         installed = shutil.which("chromium") or shutil.which("chromium-browser")
         launched = playwright.chromium.launch(executable_path=installed, args=CHROMIUM_FLAGS)
         yield launched
         launched.close()
+
+
+@pytest.fixture
+def browser(chromium):
+    yield chromium
+    for context in chromium.contexts:
+        context.close()

@@ -1,9 +1,12 @@
 """What several test files share."""
 
+import base64
+import bz2
 import io
 import shutil
 import subprocess
 import sys
+import zipfile
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
@@ -38,6 +41,12 @@ def main(arguments):
 @cache
 def exercises_of(name):
     return COURSE.lesson(name).load().exercises
+
+
+def unpack(packed):
+    """The files in a setup cell's pack."""
+    with zipfile.ZipFile(io.BytesIO(bz2.decompress(base64.b64decode(packed)))) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def run(*command, expect=0, **options):

@@ -13,14 +13,14 @@ from benchmarks.stock import scores_in, set_up_course, submit
 from handins import Graded, rows, write_files
 from regression_lab.build.execution import execute, verdicts
 from regression_lab.build.notebooks import Notebooks, build
-from regression_lab.build.packing import code_of, unpack
+from regression_lab.build.packing import code_of
 from regression_lab.build.readme import with_links
 from regression_lab.build.scaffold import start_lesson
 from regression_lab.errors import LabError
 from regression_lab.model.course import Course
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import read_notebook
-from support import ROOT, main, run
+from support import ROOT, main, run, unpack
 
 STEP = re.compile(r"```sh\n(.*?)```|Save this as `(.*?)`:\n\n```\w+\n(.*?)```", re.DOTALL)
 SECRETS = ["np.polyfit(", "np.abs(actual", "2.67", "817.25", "multiplies the", "degrees a cup"]

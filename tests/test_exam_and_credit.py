@@ -12,10 +12,9 @@ from handins import Graded, write_files
 from importers import members
 from regression_lab.build.execution import execute, verdicts
 from regression_lab.build.notebooks import build
-from regression_lab.build.packing import unpack
 from regression_lab.model.course import Course
 from regression_lab.notebook import markers
-from support import run
+from support import run, unpack
 
 pytestmark = pytest.mark.xdist_group("exam")
 

@@ -18,7 +18,6 @@ from handins import Graded, write_files
 from regression_lab.build.excerpts import posing_half
 from regression_lab.build.execution import execute, verdicts
 from regression_lab.build.homework import homework_sources
-from regression_lab.build.packing import unpack
 from regression_lab.build.variants import faults_over
 from regression_lab.errors import LabError
 from regression_lab.model.assignment import Assignment
@@ -26,7 +25,7 @@ from regression_lab.model.course import Course
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import read_notebook
 from running import flagged, lost, runs_of, score_of
-from support import ROOT, main, run
+from support import ROOT, main, run, unpack
 
 pytestmark = pytest.mark.xdist_group("homework")
 NUMBER, BUG, CHOICE = "size_of_misses", "mended_rmse", "score_reading"

@@ -114,11 +114,6 @@ def _outlines(lesson: Lesson, parts: list[Part]) -> dict[str, list[Any]]:
     return outlines
 
 
-def unpack(packed: str) -> dict[str, bytes]:
-    with zipfile.ZipFile(io.BytesIO(bz2.decompress(base64.b64decode(packed)))) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
 def _text(path: Path) -> str:
     return path.read_text("utf-8-sig")
 
