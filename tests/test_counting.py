@@ -134,6 +134,18 @@ def test_one_download_may_be_for_several_lessons(term, tmp_path):
     ] * 6
 
 
+@pytest.mark.parametrize(
+    "late",
+    [["fay_LATE_123_456_b.ipynb"], ["x/1.ipynb", "y/1.ipynb", "z/1.ipynb"], ["a_LATE_1_4_b.ipynb"]],
+)
+def test_late_work_takes_no_lesson_from_a_download_for_several(term, tmp_path, late):
+    files = {f"{n}/{at}.ipynb": make(n) for n in "abcd" for at, make in enumerate([first, second])}
+    late = dated_zip(tmp_path / "late.zip", {name: second(name) for name in late}, day=8)
+    standings = term(dated_zip(tmp_path / "both.zip", files), late).standings(TWO).values()
+    assert len(standings) >= 4
+    assert all(each.attempt for each in standings)
+
+
 def test_a_second_assignment_on_the_same_lesson_is_flagged(term, tmp_path):
     def download(name, start):
         files = {f"s{'x' * n}_{100 + n}_{start + n}_a.ipynb": first(name) for n in range(3)}

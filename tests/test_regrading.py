@@ -43,7 +43,7 @@ def test_reruns_grade_only_what_changed_and_keep_marks(tmp_path):
     mark(out, "ann", "advice", 2.5, "Name a <b>limit</b>.")
     mark(out, "bo", "advice", 1)
     second = Graded(out, folder)
-    assert "Ran 0 hand-ins" in second.printed
+    assert "Judged 0 hand-ins" in second.printed
     assert second.outcome("ann") == ("graded", FULL + 2.5)
     assert "Name a &lt;b&gt;limit" in second.feedback("ann")
 
@@ -96,7 +96,7 @@ def test_whatever_is_deleted_is_made_again_and_the_record_is_never_guessed_at(tm
     for path in (*before, out / ".regression-lab/gradebook.db"):
         path.unlink()
     gradebook.write_bytes(b"damaged")
-    assert "Ran 0" in Graded(out).printed
+    assert "Judged 0" in Graded(out).printed
     assert outputs() == before
     with Gradebook(f"sqlite:///{gradebook}") as book:
         assert book.find_submission(FIRST, "ann").score == FULL + 2
@@ -129,12 +129,22 @@ def test_a_corrected_key_reaches_every_command_and_a_lost_course_stops_the_expor
     assert rows(tmp_path / "canvas-filled.csv")[0]["Lesson 1 (5)"] == f"{FULL + 2}"
 
     (tmp_path / "canvas-filled.csv").unlink()
+    broken = "lesson.exercises['mse'].mistakes = [Mistake('m', {'absent': ''}, 'No.')]"
+    for path, addition, cause in (
+        (course / f"solutions/{FIRST}.py", "train = test", "changed. Run regression-lab build"),
+        (course / module, broken, "has no 'absent' to replace"),
+    ):
+        text = path.read_text("utf-8")
+        path.write_text(f"{text}\n{addition}\n", "utf-8")
+        assert cause in run(*export, expect=1)
+        path.write_text(f"{text}\n# Prose changes no score.\n", "utf-8")
+    assert Graded(out).outcome("ann") == ("graded", FULL + 2)
     course.rename(tmp_path / "moved")
     assert "--course" in run(*export, expect=1)
     assert not (tmp_path / "canvas-filled.csv").exists()
     assert Graded(out, expect=1).outcome("ann") == ("needs_review", FULL + 2)
     found = Graded(out, "--course", tmp_path / "moved")
-    assert (found.outcome("ann"), "Ran 0" in found.printed) == (("graded", FULL + 2), True)
+    assert (found.outcome("ann"), "Judged 0" in found.printed) == (("graded", FULL + 2), True)
 
 
 @linux_only("a sandbox to turn off")

@@ -35,6 +35,7 @@ def compose(
     facts: dict[str, Any] = {"lesson": assignment.name}
     if solved:
         facts["data"] = {"given": lesson.data, "hidden": lesson.hidden_data}
+        facts["code"] = assignment.code_digest
         if any(part.is_seeded for part in parts):
             facts["checks"] = assignment.checks_digest
     return _notebook(cells, facts)

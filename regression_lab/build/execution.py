@@ -8,6 +8,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -60,11 +61,30 @@ def execute(cells: list[Cell], python: str = sys.executable) -> list[Cell]:
     )
     environment = {k: v for k, v in os.environ.items() if k not in ("MPLBACKEND", "PYTHONPATH")}
     with tempfile.TemporaryDirectory() as folder:
+        # A setup cell unpacks into a temporary folder, and leaves it.
+        (work := Path(folder, "work")).mkdir()
         try:
-            client.execute(cwd=folder, env=environment, cleanup_kc=True)
+            _until_done(client, cwd=work, env={**environment, "TMPDIR": folder}, cleanup_kc=True)
         except (CellTimeoutError, DeadKernelError) as error:
             raise LabError(f"The notebook did not run to its end: {error}") from error
     return list(json.loads(json.dumps(notebook.cells)))
+
+
+def _until_done(client: NotebookClient, **options: Any) -> None:
+    """In the main thread nbclient would take Ctrl+C for itself, and end in errors of its own."""
+    manager: Any = client.km
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(client.execute, **options)
+        try:
+            while not running.done():
+                wait([running], 0.2)  # Windows interrupts no wait that has no end.
+        finally:
+            while not running.done():
+                if kernel := getattr(manager.provisioner, "process", None):
+                    client.log.disabled = True
+                    kernel.kill()
+                wait([running], 0.2)
+    running.result()
 
 
 def verdicts(cells: list[Cell]) -> dict[str, str]:

@@ -15,7 +15,8 @@ def summarise(upkeep: Upkeep, term: Term, standings: list[Standing]) -> None:
     folder, seconds = upkeep.record.folder, time.monotonic() - upkeep.started
     judged = [standing.judged for standing in standings if standing.judged]
     ran = sum((each.file, each.lesson) in upkeep.ran for each in judged)
-    print(f"Ran {ran} hand-in{'s' * (ran != 1)} in {seconds:.1f} s; {len(judged) - ran} unchanged.")
+    count = f"{ran} hand-in{'s' * (ran != 1)}"
+    print(f"Judged {count} in {seconds:.1f} s; {len(judged) - ran} unchanged.")
     lessons = dict.fromkeys(standing.lesson for standing in standings)
     for name in lessons:
         statuses = Counter(each.status for each in standings if each.lesson == name)
@@ -25,6 +26,9 @@ def summarise(upkeep: Upkeep, term: Term, standings: list[Standing]) -> None:
         print(f"{name or 'Lesson not known'}: " * (len(lessons) > 1) + counts)
         if deadline := term.deadline_in_words(name, standings):
             print(f"  {deadline}")
+        lapsed = Counter(x for each in standings if each.lesson == name for x in each.lapsed)
+        for exercise, number in lapsed.items():
+            print(f"  The lesson no longer has {exercise}, so {number} mark(s) on it do not count.")
     urgent = sorted(filter(_needs_attention, standings), key=_urgency)
     for standing in urgent[:MOST_LISTED]:
         lesson = f", {standing.lesson}" if standing.lesson and len(term.lessons) > 1 else ""

@@ -65,7 +65,7 @@ def _replaying(scoring: "Scoring", replay: Replay) -> Grading:
             return replay.kept_in(end.value)
         if not replay.fill(work):
             yield work
-        replay.note(work)
+        replay.note()
 
 
 def _side_by_side(
@@ -105,7 +105,7 @@ def load_checks(assignment: Assignment) -> "Lesson":
     lesson = assignment.load()
     declared = {name: each.points for name, each in lesson.exercises.items()}
     declared |= {name: each.points for name, each in lesson.written_answers.items()}
-    if declared != assignment.points or assignment.has_unproved_key:
+    if declared != assignment.points or assignment.has_unbuilt_key:
         raise LabError(f"The exercises of {assignment.name} changed. Run regression-lab build.")
     if not all(each.solve for each in lesson.exercises.values()):
         raise LabError(f"{assignment.script} is missing. Run regression-lab build.")

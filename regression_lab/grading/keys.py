@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from checks import authoring
 from checks.kinds import Kind
 from checks.lesson import Lesson, data_file
+from regression_lab.errors import LabError
 from regression_lab.files import digest_of
 
 DECLARING = ("exercise", "choice", "written")
@@ -39,8 +40,13 @@ class Keys:
     def inputs(self, name: str) -> str:
         """A digest of what an answer is tried on. Making that can load a large library."""
         if name not in self._inputs:
-            content = io.BytesIO()
-            _InputsPickler(content).dump(self._lesson.exercises[name].kind)
+            exercise, content = self._lesson.exercises[name], io.BytesIO()
+            try:  # A checks file may have been edited since the build that proved it.
+                _ = exercise.expected, exercise.ways, exercise.other_right
+                _InputsPickler(content).dump(exercise.kind)
+            except Exception as error:
+                cause = f"The check of {name} raises {type(error).__name__}: {error}"
+                raise LabError(f"{cause}. Mend it, and run regression-lab build.") from error
             self._inputs[name] = digest_of(content.getvalue())
         return self._inputs[name]
 

@@ -38,31 +38,37 @@ class Replay:
     def __init__(self, basis: str, keys: "Keys", earlier: Run | None) -> None:
         self._basis, self._keys, self._earlier = basis, keys, earlier or Run()
         self._trials: dict[str, tuple[Work, list[list[Output]], dict[str, str]]] = {}
-        self._digest = ""
-        self._inputs: dict[str, str] | None = None
+        self._last = ""
 
     def fill(self, work: Work) -> bool:
         """Whether this very work was done before. If so, its outcomes are now filled in."""
-        self._digest, self._inputs = digest_of(self._basis.encode() + json.encode(work)), None
-        if not (stored := self._earlier.trials.get(self._digest)):
-            return False
+        digest = digest_of(self._basis.encode() + json.encode(work))
+        recalled = self._recall(digest, work)
+        inputs = recalled or {name: self._keys.inputs(name) for name in self._keys.digests}
+        self._trials[digest] = work, [], inputs
+        self._last = digest
+        return recalled is not None
+
+    def note(self) -> None:
+        """Once the last work is done, and before any chart is added to its outputs."""
+        work, outputs, _ = self._trials[self._last]
+        outputs += (each.report.outputs for _, each in work)
+
+    def _recall(self, digest: str, work: Work) -> dict[str, str] | None:
+        """Returns the inputs on which it was tried."""
+        if not (stored := self._earlier.trials.get(digest)):
+            return None
         kept = json.decode(stored, type=Kept)
         changed = {name for name, key in self._keys.digests.items() if kept.keys.get(name) != key}
         if any(kept.inputs.get(name) != self._keys.inputs(name) for name in changed):
-            return False
+            return None
         for (step, outcome), (was, name) in zip(work, kept.outcomes, strict=True):
             vars(outcome).update(vars(was))
             if name:
                 outcome.report.observation = self._earlier.observations[name]
             if isinstance(step, Observe) and step.exercise in changed:
                 outcome.verdict = None
-        self._inputs = kept.inputs
-        return True
-
-    def note(self, work: Work) -> None:
-        """Of the work that `fill` was last asked for, before any chart is added to its outputs."""
-        inputs = self._inputs or {name: self._keys.inputs(name) for name in self._keys.digests}
-        self._trials[self._digest] = work, [each.report.outputs for _, each in work], inputs
+        return kept.inputs
 
     def kept_in(self, run: Run) -> Run:
         """The last use of the trials, whose reports it takes apart."""

@@ -203,13 +203,20 @@ class Assignment:
 
     @property
     def checks_digest(self) -> str:
-        return digest_of(self.module.read_text("utf-8-sig"))
+        return digest_of(self.module.read_text("utf-8-sig", "replace"))
 
     @property
-    def has_unproved_key(self) -> bool:
+    def code_digest(self) -> str:
+        """Of its source. The prose is in comments, and changes no score."""
+        lines = squeezed(self.source.read_text("utf-8-sig", "replace")).split("\n")
+        return digest_of("\n".join(line for line in lines if not line.startswith("#")))
+
+    @property
+    def has_unbuilt_key(self) -> bool:
         """A seeded question's solution is in the checks file, and only a build tries it."""
-        built = self.built["metadata"]["regression_lab"].get("checks")
-        return bool(built) and built != self.checks_digest
+        facts = self.built["metadata"]["regression_lab"]
+        now = {"code": self.code_digest, "checks": self.checks_digest}
+        return any(facts.get(name, digest) != digest for name, digest in now.items())
 
     @cached_property
     def digest(self) -> str:
@@ -225,7 +232,8 @@ class Assignment:
                 for folder in ("checks/data", "data")
             ),
         ]
-        return hashlib.sha256(b"".join(p.read_bytes() for p in paths if p.exists())).hexdigest()
+        content = b"".join(path.read_bytes() for path in paths if path.exists())
+        return hashlib.sha256(content + b"unbuilt" * self.has_unbuilt_key).hexdigest()
 
 
 def _lesson_cell(cell: Cell) -> LessonCell:

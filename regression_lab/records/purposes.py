@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from regression_lab.model.attempt import Download, Reading
-from regression_lab.model.person import Identity
+from regression_lab.model.person import Identity, Person
+from regression_lab.records.people import People
 
 SMALLEST_CLASS = 3  # Fewer students than this show no pattern.
 A_FEW = 1 / 4
@@ -52,8 +53,11 @@ class Purpose:
 
 
 class Purposes:
-    def __init__(self, downloads: Sequence[Download], readings: Mapping[str, Reading]) -> None:
+    def __init__(
+        self, downloads: Sequence[Download], readings: Mapping[str, Reading], people: People
+    ) -> None:
         self.all = [Purpose(download, readings) for download in downloads]
+        self._people = people
         self._apart: dict[tuple[Purpose, Purpose], bool] = {}
         sources: defaultdict[str, list[Purpose]] = defaultdict(list)
         for purpose in self.all:
@@ -86,8 +90,14 @@ class Purposes:
         return self._apart[one, other]
 
     def _is_narrower(self, narrow: Purpose, wide: Purpose, lesson: str) -> bool:
-        """As when week 2's hand-ins all have lesson 1 in them too."""
-        return lesson in narrow.main and narrow.main < wide.main and self.are_apart(narrow, wide)
+        """As when week 2's hand-ins all have lesson 1 in them too. A few late ones are no week."""
+        if not (lesson in narrow.main and narrow.main < wide.main and self.are_apart(narrow, wide)):
+            return False
+        few, whole = self._students(narrow.download), self._students(wide.download)
+        return 2 * len(few & whole) > len(whole)
+
+    def _students(self, download: Download) -> set[Person]:
+        return {each for sent in download.attempts for each in self._people.of(download, sent)}
 
 
 def _are_apart(one: Purpose, other: Purpose) -> bool:

@@ -37,6 +37,7 @@ def add_outcomes(standing: Standing, runs: list[Judged], ids: set[str], rulings:
         standing.outcomes[name] = outcome
     standing.flags = by_exercise[""]
     if standing.outcomes:
+        standing.lapsed = sorted(by_exercise.keys() - {"", *standing.outcomes})
         standing.max_score = sum(each.score.max_score for each in standing.counted)
 
 

@@ -36,6 +36,7 @@ class Standing:
     judged: Judged | None = None
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     flags: list[Mark] = field(default_factory=list)  # each time that formgrader's went on or off
+    lapsed: list[str] = field(default_factory=list)  # marked, and no longer in the lesson
     stale: str = ""  # why the scores may no longer be right
     strangeness: str = ""  # why they are not taken for anybody on the roster
     lateness: Lateness = field(default_factory=Lateness)

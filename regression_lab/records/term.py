@@ -41,7 +41,7 @@ class Term:
         self.rulings = Rulings(record)
         self.people = People(downloads, self.rosters, self.rulings.decisions)
         self._deadlines = Deadlines(downloads, self.rosters, self.people)
-        self.purposes = Purposes(downloads, readings)
+        self.purposes = Purposes(downloads, readings, self.people)
         self.cases = settle(self.purposes, self.people, readings, self.rulings.decisions)
         handed_in = {person for (person, _), case in self.cases.items() if case.candidates}
         self.ids = StudentIds(record.all(StudentId), handed_in)
