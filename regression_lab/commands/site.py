@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from regression_lab.model.course import Course
-from regression_lab.site import build_site
+from regression_lab.site.building import build_site
 
 
 def run(options: Namespace) -> None:

@@ -34,7 +34,7 @@ class Charts:
         first = mixes.index(tuple(sliders.start.values()))
         if not sliders.frames[first]:
             return ""
-        folder = f"charts/{digest_of(b''.join(sliders.frames))[:16]}"
+        folder = sliders.folder
         self.files |= {f"{folder}/{at}.png": png for at, png in enumerate(sliders.frames) if png}
         images = _panels(f"{folder}/{first}.png", sliders.frames[first], sliders.cuts, description)
         is_telling = len(set(sliders.titles) - {""}) > 1

@@ -1,15 +1,14 @@
 """Run a lesson's given cells, and draw the chart of each `explore` call at its sliders' stops."""
 
-import gc
 import inspect
 import io
 import itertools
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
+import matplotlib.style
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -23,8 +22,10 @@ from checks.script import STAND_INS
 from regression_lab.build.source import Part
 from regression_lab.build.tracing import without_magics
 from regression_lab.errors import LabError
+from regression_lab.files import digest_of
+from regression_lab.site.painter import Painter
 from regression_lab.site.panels import Ink
-from regression_lab.site.stops import numbers_near, stops_of
+from regression_lab.site.stops import stops_of, text_near
 
 Draw = Callable[..., None]
 
@@ -41,6 +42,18 @@ class Sliders(NamedTuple):
     frames: list[bytes]
     cuts: list[int]
     titles: list[str]
+    folder: str
+
+
+class Layout(NamedTuple):
+    """With no `places`, each figure finds its own."""
+
+    places: list[Bbox]
+    title_height: float | None
+
+
+def folder_of(frames: list[bytes]) -> str:
+    return f"charts/{digest_of(' '.join(map(digest_of, frames)))[:16]}"
 
 
 def sliders_of(lesson: Lesson, parts: list[Part], most_frames: int) -> dict[int, list[Sliders]]:
@@ -50,11 +63,9 @@ def sliders_of(lesson: Lesson, parts: list[Part], most_frames: int) -> dict[int,
     def explore(draw: Draw, panels: int = 1, **ranges: tuple[float, ...]) -> None:
         parameters = inspect.signature(draw).parameters
         start = {name: parameters[name].default for name in ranges}
-        stops = stops_of(ranges, start, numbers_near(parts, at), most_frames)
-        gc.freeze()  # Each figure sets off a collection, which need not walk the libraries.
+        stops = stops_of(ranges, start, text_near(parts, at), most_frames)
         with unnoticed():
             found.setdefault(at, []).append(_drawn(draw, panels, stops, start))
-        gc.unfreeze()
 
     given = {at: part for at, part in enumerate(parts) if part.role == "given"}
     if not any("explore" in part.text for part in given.values()):
@@ -62,7 +73,8 @@ def sliders_of(lesson: Lesson, parts: list[Part], most_frames: int) -> dict[int,
     variables = {**STAND_INS, "explore": explore, "use_chart_style": use_chart_style}
     variables["__name__"] = "lesson"
     mpl.use("agg")
-    with unnoticed(), mpl.rc_context(), lesson.script.beside_data():
+    # The builder's own matplotlibrc has no say in the frames.
+    with unnoticed(), matplotlib.style.context("default"), lesson.script.beside_data():
         for at in given:
             try:
                 exec(without_magics(given[at].text), variables)
@@ -74,26 +86,19 @@ def sliders_of(lesson: Lesson, parts: list[Part], most_frames: int) -> dict[int,
 def _drawn(
     draw: Draw, panels: int, stops: dict[str, list[float]], start: dict[str, float]
 ) -> Sliders:
-    figure_at = partial(_figure, draw, panels)
     ends = ({name: values[end] for name, values in stops.items()} for end in (0, -1))
-    places = _places(figure_at, panels, [start, *ends])
-    frames, titles, ink = [], [], Ink()
-    # A renderer remembers the size of each text, so the frames share one.
-    canvas: Any = _blank(panels).canvas
-    renderer = canvas.get_renderer()
+    layout = _layout(draw, panels, [start, *ends])
+    frames, titles, ink, painter = [], [], Ink(), Painter(_blank(panels))
     for values in itertools.product(*stops.values()):
         png, title = io.BytesIO(), ""
         with suppress(Exception):  # The page then says so, as the notebook does.
-            renderer.clear()
-            figure = figure_at(dict(zip(stops, values, strict=True)), places)
-            figure.draw(renderer)
-            title = _title(figure)
-            picture = Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
+            figure = _figure(draw, panels, dict(zip(stops, values, strict=True)), layout)
+            picture, title = painter.paint(figure), _title(figure)
             ink.add(picture)
             picture.quantize(128, Image.Quantize.FASTOCTREE).save(png, "PNG")
         frames.append(png.getvalue())
         titles.append(title)
-    return Sliders(stops, start, frames, ink.cuts(), titles)
+    return Sliders(stops, start, frames, ink.cuts(), titles, folder_of(frames))
 
 
 def _title(figure: Figure) -> str:
@@ -107,31 +112,29 @@ def _blank(panels: int) -> Figure:
     return figure
 
 
-def _figure(draw: Draw, panels: int, values: Mapping[str, float], places: list[Bbox]) -> Figure:
+def _figure(draw: Draw, panels: int, values: Mapping[str, float], layout: Layout) -> Figure:
     figure = _blank(panels)
-    figure.set_layout_engine("none" if places else "constrained")
-    axes: Any = figure.subplots(1, panels)
-    for panel, place in zip(figure.axes, places, strict=False):
-        panel.set_position(place)
-    draw(axes, **values)
+    figure.set_layout_engine("none" if layout.places else "constrained")
+    with mpl.rc_context({"axes.titley": layout.title_height}):
+        axes: Any = figure.subplots(1, panels)
+        for panel, place in zip(figure.axes, layout.places, strict=False):
+            panel.set_position(place)
+        draw(axes, **values)
     return figure
 
 
-def _places(
-    figure_at: Callable[..., Figure], panels: int, samples: list[dict[str, float]]
-) -> list[Bbox]:
+def _layout(draw: Draw, panels: int, samples: list[dict[str, float]]) -> Layout:
     """One layout for all frames halves the time, and keeps the axes still under the slider."""
-    layouts = []
+    free, extents, heights = Layout([], mpl.rcParams["axes.titley"]), [], []
     for values in samples:
         with suppress(Exception):
-            figure: Any = figure_at(values, [])
+            figure: Any = _figure(draw, panels, values, free)
             if len(figure.axes) != panels:  # A colour bar, say, needs a layout of its own.
-                return []
+                return free
             figure.get_layout_engine().execute(figure)
-            layouts.append([panel.get_position(original=True).extents for panel in figure.axes])
-    return [
-        Bbox.from_extents(max(lefts), max(bottoms), min(rights), min(tops))
-        for lefts, bottoms, rights, tops in (
-            zip(*panel, strict=True) for panel in zip(*layouts, strict=True)
-        )
-    ]
+            extents.append([panel.get_position(original=True).extents for panel in figure.axes])
+            heights += [panel.title.get_position()[1] for panel in figure.axes]
+    if not extents:
+        return free
+    starts, ends = np.max(extents, axis=0)[:, :2], np.min(extents, axis=0)[:, 2:]
+    return Layout([Bbox(corners) for corners in np.stack([starts, ends], axis=1)], max(heights))

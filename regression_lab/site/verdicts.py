@@ -4,13 +4,15 @@ import bisect
 import copy
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from checks.bench import Computation
 from checks.display import LOOKS, as_html
 from checks.exercise import Exercise
 from checks.kinds import Choice, Number
+from checks.kinds.comparison import rounding_of
 from checks.learner import TITLES
 from checks.plain import Observation
 
@@ -61,17 +63,34 @@ def number_ranges(exercise: Exercise) -> Ranges | None:
     # The judge's time goes on trying every slip, so this copy holds only those within reach.
     judge = copy.copy(exercise)
     judge._slips = []
-    edges, replies = _broad(judge, sorted(_near_edges(rights[0], declared, kind.decimals)))
+    ask = _asker(judge, kind.decimals)
+    edges, replies = _broad(ask, sorted(_near_edges(rights[0], declared, kind.decimals)))
     for value, reach in _spots({*declared, *(result for result, _ in slips)}):
         judge._slips = [slip for result, slip in slips if math.isclose(result, value, rel_tol=0.01)]
         low, high = (bisect.bisect_right(edges, value + side * reach) for side in (-1, 1))
         cuts = [value - reach, *edges[low:high], value + reach]
         asked = [(a + b) / 2 for a, b in itertools.pairwise(cuts)] if high > low else [value]
-        if (found := [reply_to(judge, each) for each in asked]) != replies[low : high + 1]:
+        if (found := [ask(each) for each in asked]) != replies[low : high + 1]:
             replies[low : high + 1] = [replies[low], *found, replies[high]]
             edges[low:high] = cuts
     distinct = list(dict.fromkeys(replies))
     return Ranges(edges, [distinct.index(reply) for reply in replies], distinct)
+
+
+def _asker(judge: Exercise, decimals: int | None) -> Callable[[float], Reply]:
+    """Likewise, the judge is shown only the mistakes whose results are near the number."""
+    every, room = judge.ways, 2 * rounding_of(decimals) + 1e-6
+    results = {way: [*_numbers([_tried(judge, way)])] for way in itertools.chain(*every.values())}
+
+    def ask(number: float) -> Reply:
+        is_near = partial(math.isclose, number, rel_tol=0.01, abs_tol=room)
+        judge.ways = {
+            mistake: [way for way in ways if all(map(is_near, results[way]))]
+            for mistake, ways in every.items()
+        }
+        return reply_to(judge, number)
+
+    return ask
 
 
 def _tried(exercise: Exercise, way: Computation) -> Observation | None:
@@ -98,7 +117,7 @@ def _near_edges(right: float, declared: set[float], decimals: int | None) -> Ite
     """
 
     def reach(value: float, places: int | None = decimals) -> float:
-        rounding = 1e-6 * abs(value) if places is None else 0.51 * 10.0**-places
+        rounding = rounding_of(places) or 1e-6 * abs(value)
         return rounding + 1e-9 * (1 + abs(value))
 
     bands = {(value, reach(value)) for value in (*declared, -right)}
@@ -112,10 +131,10 @@ def _near_edges(right: float, declared: set[float], decimals: int | None) -> Ite
         yield from (edge - _hair(edge), edge + _hair(edge), edge + side * (half + 1e-6 * abs(edge)))
 
 
-def _broad(exercise: Exercise, asked: list[float]) -> tuple[list[float], list[Reply]]:
+def _broad(ask: Callable[[float], Reply], asked: list[float]) -> tuple[list[float], list[Reply]]:
     """Wherever two neighbours get different replies, halve the gap until the edge is found."""
     edges: list[float] = []
-    replies = [reply_to(exercise, asked[0])]
+    replies = [ask(asked[0])]
 
     def reach(low: float, high: float, reply: Reply) -> None:
         if reply == replies[-1]:
@@ -125,11 +144,11 @@ def _broad(exercise: Exercise, asked: list[float]) -> tuple[list[float], list[Re
             edges.append(middle)
             replies.append(reply)
         else:
-            reach(low, middle, reply_to(exercise, middle))
+            reach(low, middle, ask(middle))
             reach(middle, high, reply)
 
     for low, high in itertools.pairwise(asked):
-        reach(low, high, reply_to(exercise, high))
+        reach(low, high, ask(high))
     return edges, replies
 
 

@@ -1,8 +1,7 @@
 """All that a page needs from running code, worked out for several lessons at once."""
 
-from dataclasses import dataclass, field
-
-from joblib import Parallel, cpu_count, delayed
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from checks.kinds import Choice, Number
 from checks.quiet import unnoticed
@@ -12,6 +11,7 @@ from regression_lab.model.assignment import Assignment
 from regression_lab.site.frames import Sliders, sliders_of
 from regression_lab.site.values import Givens, givens_of, value_of
 from regression_lab.site.verdicts import Ranges, number_ranges
+from regression_lab.site.workers import in_parallel
 
 MOST_FRAMES = 49  # of a chart with several sliders; a lone slider gets half as many
 
@@ -24,17 +24,24 @@ class Workings:
     sliders: dict[int, list[Sliders]] = field(default_factory=dict)
 
 
-def workings_of(lessons: list[Assignment]) -> list[Workings]:
-    workers = Parallel(n_jobs=min(len(lessons), cpu_count()), batch_size=1)
-    return list(workers(delayed(work_out)(lesson) for lesson in lessons))
+def workings_of(lessons: list[Assignment], most_frames: int = MOST_FRAMES) -> list[Workings]:
+    # The short jobs come last, so that the cores finish together.
+    jobs = [partial(_sliders, lesson, most_frames) for lesson in lessons]
+    done = in_parallel([*jobs, *(partial(_answers, lesson) for lesson in lessons)])
+    pairs = zip(done[: len(jobs)], done[len(jobs) :], strict=True)
+    return [replace(answers, sliders=sliders) for sliders, answers in pairs]
 
 
-def work_out(assignment: Assignment, most_frames: int = MOST_FRAMES) -> Workings:
+def _sliders(assignment: Assignment, most_frames: int) -> dict[int, list[Sliders]]:
     lesson = assignment.load()
     try:
-        found = Workings(sliders=sliders_of(lesson, read_source(assignment, lesson), most_frames))
+        return sliders_of(lesson, read_source(assignment, lesson), most_frames)
     except LabError as error:
         raise LabError(f"{assignment.name}: {error}") from error
+
+
+def _answers(assignment: Assignment) -> Workings:
+    lesson, found = assignment.load(), Workings()
     for name, exercise in lesson.exercises.items():
         if isinstance(exercise.kind, Choice):
             continue
