@@ -1,6 +1,7 @@
 """For the website's tests: a file server, and packages that are fetched once into .cache/."""
 
 import hashlib
+import os
 import json
 import shutil
 import sys
@@ -12,7 +13,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from jupyterlite_pyodide_kernel.addons.piplite import write_wheel_index
 from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION, PYODIDE_VERSION
+from playwright.sync_api import sync_playwright
 
+from conftest import CHROMIUM_FLAGS
 from support import ROOT, run
 
 CACHE = ROOT / ".cache" / "site"
@@ -70,6 +73,15 @@ def _download(requirements, folder, abi):
     target = [f"--platform=pyemscripten_{abi}_wasm32", f"--python-version={PYODIDE_PYTHON_VERSION}"]
     options = ["--no-deps", "--only-binary=:all:", "--dest", folder]
     run(sys.executable, "-m", "pip", "download", *target, *options, *requirements)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        installed = shutil.which("chromium") or shutil.which("chromium-browser")
+        flags = [*CHROMIUM_FLAGS, *os.environ.get("XF", "").split()]
+        with playwright.chromium.launch(executable_path=installed, args=flags) as browser:
+            yield browser
 
 
 class _QuietFiles(SimpleHTTPRequestHandler):

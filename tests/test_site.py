@@ -1,6 +1,7 @@
 """The whole website, built once, served under a sub-path and used in Chromium."""
 
 import copy
+import io
 import json
 import math
 import re
@@ -13,6 +14,7 @@ from urllib.parse import unquote, urldefrag, urljoin, urlparse
 import pytest
 from bs4 import BeautifulSoup
 from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
+from PIL import Image
 from playwright.sync_api import expect
 
 from checks.kinds import Choice, Number
@@ -21,16 +23,16 @@ from regression_lab.notebook.document import notebook_text, read_notebook
 from regression_lab.site.lite import build_lite
 from regression_lab.site.practice import practice_notebook
 from regression_lab.site.reading import build_reading_pages
-from regression_lab.site.stops import numbers_near, stops_of
-from regression_lab.site.workings import MOST_FRAMES, Workings, work_out
-from site_support import npm_package, pyodide, served
+from regression_lab.site.stops import stops_of, text_near
+from regression_lab.site.workings import MOST_FRAMES, Workings, workings_of
+from site_support import chromium, npm_package, pyodide, served
 from support import COURSE, FIRST, LESSON_NAMES, ROOT, exercises_of
 
 pytestmark = pytest.mark.xdist_group("site")
 
 SUB_PATH = "owner/course"
 LESSON_PAGES = [f"lessons/{name}.html" for name in LESSON_NAMES]
-PAGES = ["index.html", "search.html", "glossary.html", *LESSON_PAGES]
+PAGES = ["index.html", "search.html", "glossary.html", "practice.html", *LESSON_PAGES]
 # axe takes seconds a page, and one program lays out every lesson. These have each kind of block.
 AUDITED = [*PAGES[:2], LESSON_PAGES[0]]
 STRAYS = ["b64decode", "from checks import", "progress()", "Check passed", " at 0x", "hint("]
@@ -95,7 +97,7 @@ def lessons():
 def site(lessons, tmp_path_factory):
     """Every lesson has its page, but only the first has its code run, and for a few frames."""
     scratch, out = tmp_path_factory.mktemp("scratch"), tmp_path_factory.mktemp("host") / SUB_PATH
-    workings = [work_out(each, 6) if each.name == FIRST else Workings() for each in COURSE.lessons]
+    workings = workings_of(COURSE.lessons[:1], 6) + [Workings()] * (len(lessons) - 1)
     build_reading_pages(COURSE, [*lessons.values()], workings, scratch / "sphinx", out)
     build_lite([*lessons.values()], practice_notebook(COURSE), scratch / "lite", out)
     return out
@@ -107,14 +109,20 @@ def address(site):
         yield f"{host}/{SUB_PATH}/"
 
 
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as shared:
+        yield shared
+
+
 @pytest.fixture
 def tab(browser, address):
     """A tab that must ask no other host for anything."""
-    context = browser.new_context(viewport=DESKTOP, reduced_motion="reduce")
-    context.set_default_timeout(PATIENCE)
     asked = []
-    context.on("request", lambda request: asked.append(urlparse(request.url)))
-    yield context.new_page()
+    with browser.new_context(viewport=DESKTOP, reduced_motion="reduce") as context:
+        context.set_default_timeout(PATIENCE)
+        context.on("request", lambda request: asked.append(urlparse(request.url)))
+        yield context.new_page()
     assert {url.hostname for url in asked if url.scheme.startswith("http")} == {"127.0.0.1"}
 
 
@@ -151,8 +159,9 @@ def test_every_link_leads_somewhere_inside_the_sub_path(site):
             assert not fragment or fragment in ids[target], (page, link, fragment)
 
 
-def test_next_leads_through_the_lessons_to_the_glossary(site):
-    order = ["index.html", *LESSON_PAGES, "glossary.html"]
+def test_the_menu_and_next_lead_through_the_lessons_to_practice_and_the_glossary(site):
+    order = ["index.html", *LESSON_PAGES, "practice.html", "glossary.html"]
+    assert [link["href"] for link in parsed(site, order[0]).select(".sidebar-tree a")] == order[1:]
     for page, following in pairwise(order):
         assert urljoin(page, parsed(site, page).select_one("a.next-page")["href"]) == following
     assert not parsed(site, order[-1]).select("a.next-page")
@@ -264,9 +273,12 @@ def test_a_reader_learns_on_a_phone(tab, address):
     tab.set_viewport_size(PHONE)
     tab.goto(address)
     expect(tab.locator("article")).to_contain_text("for anyone who knows a little Python")
+    expect(tab.locator("#try-it")).to_contain_text("tickets that a help desk got")
     assert len(frames) <= 1
     tab.get_by_role("slider", name="slope").press("ArrowLeft")
-    expect(tab.locator(".sliders [role=status]")).to_have_text(re.compile("26, slope -30: MSE"))
+    expect(tab.locator(".sliders [role=status]")).to_have_text(
+        re.compile("26, slope -5: MSE 60.57")
+    )
     expect(tab.locator(".sliders img")).not_to_have_attribute("src", re.compile(frames[0][-24:]))
     tab.get_by_role("link", name="Start the first lesson").click()
 
@@ -375,24 +387,71 @@ def test_each_answer_has_its_value_and_each_number_says_what_it_takes(site, less
     ]
 
 
+def stops_in(lesson, draw):
+    """Of the chart that the function of this name draws."""
+    at, call = next(
+        (at, found[1])
+        for at, part in enumerate(lesson.parts)
+        if (found := re.search(rf"explore\({draw},(?: panels=2,)? (.*)\)", part.text))
+    )
+    start = re.search(rf"def {draw}\(\w+, (.*)\):", "\n".join(part.text for part in lesson.parts))
+    ranges, defaults = eval(f"dict({call}), dict({start[1]})")
+    stops = stops_of(ranges, defaults, text_near(lesson.parts, at), MOST_FRAMES)
+    assert math.prod(map(len, stops.values())) <= MOST_FRAMES
+    return stops, defaults
+
+
 @pytest.mark.parametrize(
-    ("name", "ranges", "start", "needed"),
+    ("lesson", "draw", "answers"),
     [
-        (FIRST, {"intercept": (20, 40, 1), "slope": (-30, 10, 1)}, [26, 0], [{32}, {-21}]),
-        ("02_fit_a_line", {"a": (36, 60, 0.5), "b": (0, 8, 0.1)}, [56, 1], [{47.5}, {4.2}]),
-        ("07_mauna_loa_co2", {"a": (-3, 3, 0.1), "b": (-3, 3, 0.1)}, [1, 0], [{2.5}, {-1.2}]),
-        ("13_your_own_data", {"test_rows": (5, 300, 5)}, [60], [{5, 15, 60, 240, 300}]),
+        (1, "draw_week", {"intercept": 32, "slope": -21}),
+        (2, "draw_surface", {"intercept": 47.5, "slope": 4.2}),
+        (7, "draw_wave", {"sine": 2.5, "cosine": -1.2}),
     ],
 )
-def test_a_slider_stops_where_its_lesson_sends_the_reader(lessons, name, ranges, start, needed):
-    parts = lessons[name].parts
-    at = next(at for at, part in enumerate(parts) if "explore(" in part.text)
-    defaults = dict(zip(ranges, start, strict=True))
-    stops = stops_of(ranges, defaults, numbers_near(parts, at), MOST_FRAMES)
-    assert [
-        set(found) & wanted for found, wanted in zip(stops.values(), needed, strict=True)
-    ] == needed
-    assert math.prod(map(len, stops.values())) <= MOST_FRAMES
+def test_a_slider_reaches_the_answer_at_a_stop_like_any_other(lessons, lesson, draw, answers):
+    stops, start = stops_in(lessons[LESSON_NAMES[lesson - 1]], draw)
+    for name, answer in answers.items():
+        row = [stop for stop in stops[name] if stop != start[name]]
+        gaps = [high - low for low, high in pairwise(row)]
+        assert answer in row
+        assert len(row) >= 5
+        assert {round(gap / min(gaps), 6) for gap in gaps} <= {1, 2}  # 2 across the start
+
+
+def test_a_slider_stops_where_its_lesson_sends_the_reader(lessons):
+    stops, _ = stops_in(lessons["13_your_own_data"], "draw_luck")
+    assert {5, 15, 60, 240, 300} <= set(stops["test_rows"])
+    # "Go up by 0.001 at a time" to find where the descent fails.
+    stops, _ = stops_in(lessons["12_gradient_descent"], "draw_walk")
+    assert {0.001, 0.01, *(step / 1000 for step in range(20, 31))} <= set(stops["rate"])
+
+
+def test_lesson_10_fits_a_phone_and_its_charts_keep_their_colours_in_the_dark(tab, address):
+    def colours(chart):
+        chart.scroll_into_view_if_needed()
+        chart.locator("img").evaluate("image => image.decode()")
+        picture = Image.open(io.BytesIO(chart.screenshot())).convert("RGB")
+        return [colour for _, colour in sorted(picture.getcolors(10**6), reverse=True)]
+
+    tab.set_viewport_size(PHONE)
+    tab.emulate_media(color_scheme="dark")
+    tab.goto(address + LESSON_PAGES[9])
+    tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    table = tab.locator(".regression").first
+    expect(table.get_by_role("row", name="father")).to_contain_text("0.4060 0.029 13.900 0.000")
+    expect(table).to_contain_text("Cond. No. 3.61e+03")
+    boxes = tab.locator(".regression .result, .regression dl, .table-wrapper:has(.sentences)")
+    assert set(boxes.evaluate_all("all => all.map(box => box.scrollWidth - box.clientWidth)")) == {
+        0
+    }
+    assert tab.locator(".sentences").count() > 0
+
+    ground, bars, *_ = colours(tab.locator("#r2-is-too-high .panels"))
+    assert max(ground) < 40
+    assert bars[2] > bars[1] > bars[0] + 50  # still blue
+    # Its text speaks of "the black curve".
+    assert min(colours(tab.locator("#one-row-column-by-column .panels"))[0]) in range(150, 220)
 
 
 @pytest.mark.parametrize("name", LESSON_NAMES[:2])

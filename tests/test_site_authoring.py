@@ -1,7 +1,9 @@
 """An author's own lesson as a page, and what the site command refuses."""
 
+import io
 import shutil
 import sys
+from contextlib import redirect_stdout
 from types import SimpleNamespace
 
 import nbformat
@@ -16,7 +18,8 @@ from regression_lab.build.notebooks import Notebooks, build
 from regression_lab.errors import LabError
 from regression_lab.model.course import Course
 from regression_lab.notebook.document import notebook_text
-from regression_lab.site import build_site, myst
+from regression_lab.site import myst
+from regression_lab.site.building import build_site
 from regression_lab.site.glossary import glossary_entries, glossary_page
 from regression_lab.site.output import OutputFolder
 from regression_lab.site.page import Page
@@ -26,7 +29,7 @@ from regression_lab.site.prose import for_a_reader
 from regression_lab.site.reading import build_reading_pages
 from regression_lab.site.workings import Workings
 from site_support import served
-from support import run
+from support import main
 
 pytestmark = pytest.mark.xdist_group("site")
 
@@ -134,8 +137,9 @@ def site(built, tmp_path_factory):
         CHECKS.replace("Lesson()", "Lesson(exam=True)"), "utf-8"
     )
     out = tmp_path_factory.mktemp("site")
-    said = run("regression-lab", "site", "--course", course, "--out", out)
-    assert "99_final_paper: an exam, so left out" in said
+    with redirect_stdout(io.StringIO()) as said:
+        main(["site", "--course", course, "--out", out])
+    assert "99_final_paper: an exam, so left out" in said.getvalue()
     return out
 
 

@@ -19,7 +19,6 @@ SITE_EXTRA = [
     "furo",
     "jupyterlite_core",
     "jupyterlite_pyodide_kernel",
-    "latex2mathml",
     "myst_parser",
     "sphinx",
     "sphinx_copybutton",

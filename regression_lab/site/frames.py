@@ -34,7 +34,7 @@ class Sliders(NamedTuple):
     """`frames` has a PNG for each mix of stops, the last slider's changing fastest.
 
     A frame is empty where `draw` raised. `cuts` are the columns that part the panels.
-    `titles` has each frame's, since they often hold a score and are too small on a phone.
+    `titles` has those of each frame that change, since they are too small on a phone.
     """
 
     stops: dict[str, list[float]]
@@ -90,20 +90,22 @@ def _drawn(
     layout = _layout(draw, panels, [start, *ends])
     frames, titles, ink, painter = [], [], Ink(), Painter(_blank(panels))
     for values in itertools.product(*stops.values()):
-        png, title = io.BytesIO(), ""
+        png, said = io.BytesIO(), []
         with suppress(Exception):  # The page then says so, as the notebook does.
             figure = _figure(draw, panels, dict(zip(stops, values, strict=True)), layout)
-            picture, title = painter.paint(figure), _title(figure)
+            picture, said = painter.paint(figure), _titles(figure)
             ink.add(picture)
             picture.quantize(128, Image.Quantize.FASTOCTREE).save(png, "PNG")
         frames.append(png.getvalue())
-        titles.append(title)
-    return Sliders(stops, start, frames, ink.cuts(), titles, folder_of(frames))
+        titles.append(said)
+    fixed = set.intersection(*[set(said) for said in titles if said] or [set()])
+    changing = [" · ".join(each for each in said if each not in fixed) for said in titles]
+    return Sliders(stops, start, frames, ink.cuts(), changing, folder_of(frames))
 
 
-def _title(figure: Figure) -> str:
+def _titles(figure: Figure) -> list[str]:
     titles = (panel.get_title(side) for panel in figure.axes for side in ("left", "center"))
-    return " · ".join(" ".join(title.split()) for title in titles if title)
+    return [" ".join(title.split()) for title in titles if title]
 
 
 def _blank(panels: int) -> Figure:
@@ -126,7 +128,7 @@ def _figure(draw: Draw, panels: int, values: Mapping[str, float], layout: Layout
 def _layout(draw: Draw, panels: int, samples: list[dict[str, float]]) -> Layout:
     """One layout for all frames halves the time, and keeps the axes still under the slider."""
     free, extents, heights = Layout([], mpl.rcParams["axes.titley"]), [], []
-    for values in samples:
+    for values in (each for at, each in enumerate(samples) if each not in samples[:at]):
         with suppress(Exception):
             figure: Any = _figure(draw, panels, values, free)
             if len(figure.axes) != panels:  # A colour bar, say, needs a layout of its own.

@@ -8,7 +8,6 @@ from urllib.parse import quote
 from regression_lab.errors import LabError
 from regression_lab.model.course import Course
 from regression_lab.site import myst
-from regression_lab.site.charts import TOP
 from regression_lab.site.page import Page
 from regression_lab.site.paths import PATHS, steps_of
 
@@ -23,9 +22,11 @@ lesson, needs no account and installs nothing. Your work is kept in that browser
 choose **File**, then **Download**."""
 CHOICE = "Take all the lessons in order, or follow a path. A path skips nothing that it needs."
 LOOK_UP = "The [glossary](glossary.md) has the terms that the lessons define."
-INVITATIONS = {
-    "sliders": "Move a slider, and watch the chart. This one is from {}.",
-    "number": "Answer a question from {}. Try a wrong number too.",
+# A chart taken out of its lesson has to be told afresh. Any other gets its lesson's summary.
+STORIES = {
+    "01_regression_intuition": "Each dot is the number of tickets that a help desk got on one "
+    "day, and the line is your forecast. The *intercept* is the forecast for a weekday, and the "
+    "*slope* is added at the weekend. The *MSE* scores your misses: how low can you get it?"
 }
 MINUTES = re.compile(r"\*(About \d+ minutes)")
 
@@ -46,33 +47,36 @@ def about(course: Course) -> About:
     return About(" ".join(word[:1].upper() + word[1:] for word in words), text)
 
 
-def home_page(course: About, pages: list[Page], has_glossary: bool, practice: str) -> str:
+def home_page(course: About, pages: list[Page], menu: list[str], practice: str) -> str:
     exercises = sum(len(page.lesson.exercises) for page in pages)
     size = f"{_counted(len(pages), 'lesson')}, with {_counted(exercises, 'checked exercise')}."
     first = f'<a class="primary" href="{quote(pages[0].path)}.html">Start the first lesson</a>'
     start = f'<p>{first} <a href="#lessons">See the lessons</a></p><p>{size}</p>'
-    contents = [page.path for page in pages] + ["glossary"] * has_glossary
     blocks = [
         f"# {myst.literal(course.title)}",
         course.text or pages[0].summary,
         myst.raw(f'<div class="ways-to-run">{start}</div>'),
         *_samples(pages),
         WAYS,
-        LOOK_UP * has_glossary,
+        LOOK_UP * ("glossary" in menu),
         "## Lessons",
         *map(_card, pages),
         practice,
         *_paths(pages),
-        myst.fenced("{toctree}", "\n".join([":hidden:", "", *contents])),
+        myst.fenced("{toctree}", "\n".join([":hidden:", "", *menu])),
     ]
-    return "\n\n".join(blocks).replace(TOP, "") + "\n"
+    return "\n\n".join(blocks) + "\n"
 
 
 def _samples(pages: list[Page]) -> list[str]:
     blocks = []
-    for kind, invitation in INVITATIONS.items():
-        if page := next((page for page in pages if kind in page.samples), None):
-            blocks += [invitation.format(_link(page)), *page.samples[kind]]
+    if page := next((page for page in pages if "sliders" in page.samples), None):
+        story = STORIES.get(page.assignment.name, page.summary)
+        blocks += [f"Move a slider in this chart from {_link(page)}.", story]
+        blocks += page.samples["sliders"]
+    if page := next((page for page in pages if "number" in page.samples), None):
+        blocks += [f"Answer a question from {_link(page)}. Try a wrong number too."]
+        blocks += page.samples["number"]
     return ["## Try it", myst.unsearched(blocks)] if blocks else []
 
 

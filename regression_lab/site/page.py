@@ -13,11 +13,10 @@ from checks.question import Question
 from regression_lab.build.notebooks import Notebooks
 from regression_lab.build.source import Part
 from regression_lab.errors import LabError
-from regression_lab.model.assignment import Assignment
-from regression_lab.notebook.document import read_notebook
 from regression_lab.site import exercises, myst, prose
 from regression_lab.site.charts import TOP, Charts
 from regression_lab.site.lite import notebook_address
+from regression_lab.site.printed import printed
 from regression_lab.site.workings import Workings
 
 Output = dict[str, Any]
@@ -34,12 +33,10 @@ READING_ADVICE = (
     "The code on this page has already run, and options and numbers are checked right here. "
     "To write code of your own, run the notebook."
 )
+# The dark theme swaps light and dark in a chart, which would make such words untrue.
+SHADE = re.compile(r"\b(?:black|white|(?:dark|light|pale)(?:e?r|e?st)?)\b", re.IGNORECASE)
 SLIDER_CHART = "A chart with sliders"
 NEW_TOPIC = re.compile(rf"{prose.HEADING.pattern}|{prose.PREDICT.pattern}|^<details>", re.MULTILINE)
-
-
-def page_path(assignment: Assignment) -> str:
-    return f"lessons/{assignment.name}"
 
 
 class Page:
@@ -50,7 +47,7 @@ class Page:
 
     def __init__(self, notebooks: Notebooks, workings: Workings, terms: Sequence[str] = ()) -> None:
         self.assignment, self.lesson = notebooks.assignment, notebooks.lesson
-        self.path = page_path(self.assignment)
+        self.path = f"lessons/{self.assignment.name}"
         self.samples: dict[str, list[str]] = {}
         self._workings, self._charts = workings, Charts()
         self._download = f"notebooks/{self.assignment.notebook.name}"
@@ -62,7 +59,7 @@ class Page:
             if part.role == "text"
         }
         self._outputs: dict[int | None, list[Output]] = {}
-        for cell in read_notebook(self.assignment.solution)["cells"]:
+        for cell in self.assignment.built["cells"]:
             part = cell["metadata"].get("regression_lab", {}).get("part")
             # An exercise has two cells, and the second is its check.
             self._outputs.setdefault(part, cell.get("outputs", []))
@@ -74,7 +71,7 @@ class Page:
         self._cells = {at: self._blocks(at) for at in self._parts if at not in self._texts}
         self.anchors = {term: prose.anchor_of(term) for term in terms if self._mark(term)}
         blocks = [f"# {self.title}", self._buttons(), *self._body()]
-        self.markdown = "\n\n".join(blocks).replace(TOP, "../") + "\n"
+        self.markdown = "\n\n".join(blocks) + "\n"
         self.assets = {self._download: self.assignment.notebook.read_bytes(), **self._charts.files}
 
     def _take(self, pattern: re.Pattern[str], at: int) -> str:
@@ -206,14 +203,17 @@ class Page:
                 f"{self.assignment.name}: the cell that starts {part.text.splitlines()[0]!r} "
                 "draws a chart. Start a markdown cell after it with *Chart: what it shows.*"
             )
+        alt = _plain(description)
         images, moving, waiting = "", "", list(self._workings.sliders.get(at, []))
         for data in (chart["data"] for chart in charts):
             has_sliders = waiting and "".join(data.get("text/plain", "")) == SLIDER_CHART
-            moving = self._charts.moving(waiting.pop(0), plain(description)) if has_sliders else ""
+            moving = self._charts.moving(waiting.pop(0), alt) if has_sliders else ""
             png = base64.b64decode("".join(data["image/png"]))
-            images += moving or self._charts.still(png, plain(description))
+            images += moving or self._charts.still(png, alt)
+        around = [self._texts.get(each, "") for each in (self._previous(at), self._next(at))]
+        paper = " on-paper" * bool(SHADE.search(" ".join([description, *around])))
         # A screen reader gets the description once, from the image.
-        opening = f'<figure class="chart">{images}<figcaption aria-hidden="true">'
+        opening = f'<figure class="chart{paper}">{images}<figcaption aria-hidden="true">'
         figure = myst.within(opening, caption, "</figcaption></figure>")
         if moving:
             self.samples.setdefault("sliders", [figure])
@@ -229,9 +229,9 @@ def _result(output: Output, beside_chart: bool) -> str:
     text = "".join(output.get("text", data.get("text/plain", "")))
     if beside_chart and output["output_type"] == "execute_result" and ARTIST.search(text):
         return ""
-    return myst.raw(f'<pre class="result">{html.escape(text.rstrip())}</pre>')
+    return myst.raw(printed(text))
 
 
-def plain(markdown: str) -> str:
+def _plain(markdown: str) -> str:
     tokens = MarkdownIt().parseInline(" ".join(markdown.split()))[0].children or []
     return "".join(token.content for token in tokens)

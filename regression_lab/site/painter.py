@@ -1,7 +1,7 @@
 """Paint many like figures. Ticks are half of a figure's cost, so each axis is painted once."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
@@ -12,8 +12,8 @@ from PIL import Image
 class Painter:
     def __init__(self, like: Figure) -> None:
         # A renderer remembers the size of each text, so the figures share these.
-        renderer: Any = partial(RendererAgg, *map(round, like.bbox.size), like.dpi)
-        self._sheet, self._film = renderer(), renderer()
+        size = *map(round, like.bbox.size), like.dpi
+        self._sheet, self._film = (cast(Any, RendererAgg)(*size) for _ in range(2))
         self._painted: dict[str, np.ndarray] = {}
 
     def paint(self, figure: Figure) -> Image.Image:

@@ -1,10 +1,19 @@
-"""A course's practice notebook, which stands alone: it has no solution and no page."""
+"""A course's practice notebook, which has no solution: its page only says what it is."""
 
 from pathlib import Path
 
+from markdown_it import MarkdownIt
+
+from regression_lab.model.assignment import TITLE
 from regression_lab.model.course import PRACTICE, Course
+from regression_lab.notebook.document import read_notebook
+from regression_lab.site import myst
+from regression_lab.site.charts import TOP
+from regression_lab.site.lite import notebook_address
+from regression_lab.site.prose import NEEDS_A_KERNEL
 
 DOWNLOAD = f"notebooks/{PRACTICE}.ipynb"
+INVITATION = "<p>Test yourself with the course's practice notebook.</p>"
 
 
 def practice_notebook(course: Course) -> Path | None:
@@ -12,11 +21,27 @@ def practice_notebook(course: Course) -> Path | None:
     return course.practice if course.practice.is_file() and not is_a_lesson else None
 
 
-def practice_card(top: str, in_browser: str) -> str:
-    """`top` leads from the page to the site's top folder."""
+def practice_page(notebook: Path) -> str:
+    """The notebook's opening words are HTML, since a link in them must not stop the build."""
+    first = read_notebook(notebook)["cells"][:1]
+    opening = "".join(cell["source"] for cell in first if cell["cell_type"] == "markdown")
+    kept = [
+        part for part in TITLE.sub("", opening).split("\n\n") if not NEEDS_A_KERNEL.search(part)
+    ]
+    words = MarkdownIt().render("\n\n".join(kept)) or INVITATION
+    return f"# Practice\n\n{myst.raw(words + _buttons(notebook))}\n"
+
+
+def practice_card(notebook: Path) -> str:
+    card = (
+        f'<div class="lesson-card practice"><p>Practice</p>{INVITATION}{_buttons(notebook)}</div>'
+    )
+    return myst.unsearched([myst.raw(card)])
+
+
+def _buttons(notebook: Path) -> str:
     return (
-        '<div class="lesson-card practice"><p>Practice</p>'
-        "<p>Test yourself with the course's practice notebook.</p>"
-        f'<div class="ways-to-run"><p><a href="{top}{in_browser}">Practise in your browser</a> '
-        f'<a href="{top}{DOWNLOAD}" download>Download the practice notebook</a></p></div></div>'
+        f'<div class="ways-to-run"><p><a class="primary" href="{TOP}{notebook_address(notebook)}">'
+        f'Practise in your browser</a> <a href="{TOP}{DOWNLOAD}" download>'
+        "Download the practice notebook</a></p></div>"
     )

@@ -21,6 +21,13 @@ smartquotes = False
 suppress_warnings = ["misc.highlighting_failure", "myst.header", "myst.strikethrough"]
 
 html_theme = "furo"
+# In the dark, a chart keeps its hues. One whose shades the text names is only dimmed.
+html_theme_options = {
+    "dark_css_variables": {
+        "chart-filter": "invert(0.92) hue-rotate(180deg)",
+        "paper-filter": "brightness(0.75)",
+    }
+}
 html_static_path = ["static"]
 html_css_files = ["course.css"]
 html_js_files = ["course.js", "exercises.js", "sliders.js", "search.js"]

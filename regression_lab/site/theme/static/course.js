@@ -1,6 +1,17 @@
 document.documentElement.classList.add("scripted");
 
+const newElement = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
 document.addEventListener("DOMContentLoaded", () => {
+  // On a phone, a table of sentences sets each row as a block, in which a cell needs its heading.
+  for (const table of document.querySelectorAll("table.docutils:has(thead)")) {
+    const cells = [...table.querySelectorAll("td")];
+    const headings = table.tHead.rows[0].cells;
+    if (headings.length < 3 || cells.every((cell) => cell.textContent.length < 18)) continue;
+    table.classList.add("sentences");
+    for (const cell of cells) cell.dataset.heading = headings[cell.cellIndex].textContent.trim();
+  }
+
   // Whatever scrolls sideways must say so, and be within reach of the keyboard.
   const mark = (box) => {
     const hidden = box.scrollWidth - box.clientWidth;

@@ -58,8 +58,8 @@ document.addEventListener("DOMContentLoaded", () => {
     verdict.replaceChildren();
     if (!state) return;
     verdict.append(
-      Object.assign(document.createElement("strong"), { textContent: title }),
-      Object.assign(document.createElement("div"), { className: "message", innerHTML: html }),
+      newElement("strong", { textContent: title }),
+      newElement("div", { className: "message", innerHTML: html }),
     );
     if (form.contains(document.activeElement)) verdict.scrollIntoView({ block: "nearest" });
   };

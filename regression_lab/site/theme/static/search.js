@@ -22,10 +22,10 @@ async function showDefinitions(query) {
     .filter(({ words }) => wanted.every((word) => words.includes(word)))
     .sort((one, other) => one.term.textContent.length - other.term.textContent.length);
   if (!found.length) return;
-  const section = Object.assign(document.createElement("section"), { id: "definitions" });
-  section.append(Object.assign(document.createElement("h2"), { textContent: "Definitions" }));
+  const section = newElement("section", { id: "definitions" });
+  section.append(newElement("h2", { textContent: "Definitions" }));
   for (const { link, term } of found.slice(0, 5)) {
-    const heading = Object.assign(document.createElement("a"), { href: link.getAttribute("href") });
+    const heading = newElement("a", { href: link.getAttribute("href") });
     term.replaceWith(heading);
     heading.append(term);
     section.append(link.parentElement);

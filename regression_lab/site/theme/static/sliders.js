@@ -17,7 +17,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const load = (frame) => {
       if (titles[frame] === null) return Promise.resolve("No chart for these values. Move a slider back.");
       if (!fetched.has(frame)) {
-        const image = Object.assign(new Image(), { src: `${chart.dataset.frames}${frame}.png` });
+        const image = newElement("img", { src: `${chart.dataset.frames}${frame}.png` });
         const failed = () => {
           fetched.delete(frame);
           return "This picture did not load. Check your connection, and move the slider again.";
