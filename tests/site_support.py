@@ -1,7 +1,6 @@
 """For the website's tests: a file server, and packages that are fetched once into .cache/."""
 
 import hashlib
-import os
 import json
 import shutil
 import sys
@@ -79,8 +78,7 @@ def _download(requirements, folder, abi):
 def chromium():
     with sync_playwright() as playwright:
         installed = shutil.which("chromium") or shutil.which("chromium-browser")
-        flags = [*CHROMIUM_FLAGS, *os.environ.get("XF", "").split()]
-        with playwright.chromium.launch(executable_path=installed, args=flags) as browser:
+        with playwright.chromium.launch(executable_path=installed, args=CHROMIUM_FLAGS) as browser:
             yield browser
 
 

@@ -309,7 +309,13 @@ def test_a_reader_learns_on_a_phone(tab, address):
         tab.get_by_role("link", name="Download the notebook").click()
     assert download.value.path().read_bytes() == COURSE.lesson(FIRST).notebook.read_bytes()
 
+    # The answers are there on another day, and do not draw the page down to them.
+    tab.goto(address)
     tab.goto(address + LESSON_PAGES[0])
+    expect(tab.locator("#your-turn-use-a-line .verdict")).to_contain_text("passed")
+    expect(turn.get_by_role("status")).to_contain_text(said(exercises["long_ride"], "c"))
+    assert tab.evaluate("scrollY") == 0
+
     focused = []
     for _ in range(12):
         tab.keyboard.press("Tab")
@@ -327,6 +333,7 @@ def test_a_reader_learns_on_a_phone(tab, address):
         expect(plain.get_by_text(words)).to_be_hidden()
         plain.get_by_text(fold).first.click()
         expect(plain.get_by_text(words)).to_be_visible()
+    plain.context.close()
 
 
 def test_search_lands_on_the_words_and_gives_no_answer_away(tab, address):
@@ -353,20 +360,6 @@ def test_search_lands_on_the_words_and_gives_no_answer_away(tab, address):
     excerpt = tab.locator("ul.search p.context").first.inner_text()
     assert "guess_residuals" in excerpt
     assert "fare - (4" not in excerpt
-
-
-def test_answers_are_there_on_another_day(tab, address):
-    tab.goto(f"{address}{LESSON_PAGES[0]}")
-    number, options = (tab.locator(f"form.{kind}").first for kind in ("number", "options"))
-    number.locator("input").fill("25.6")
-    number.locator("input").press("Enter")
-    options.locator("input").nth(1).check()
-    said = options.locator(".verdict").inner_text()
-    tab.goto(address)
-    tab.goto(f"{address}{LESSON_PAGES[0]}")
-    expect(number.locator(".verdict")).to_contain_text("passed")
-    assert options.locator(".verdict").inner_text() == said != ""
-    assert tab.evaluate("scrollY") == 0
 
 
 def test_each_answer_has_its_value_and_each_number_says_what_it_takes(site, lessons):

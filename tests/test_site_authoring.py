@@ -7,27 +7,32 @@ from contextlib import redirect_stdout
 from types import SimpleNamespace
 
 import nbformat
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
 from regression_lab.build.notebooks import Notebooks, build
 from regression_lab.errors import LabError
 from regression_lab.model.course import Course
 from regression_lab.notebook.document import notebook_text
-from regression_lab.site import myst
+from regression_lab.site import building, kept, myst
 from regression_lab.site.building import build_site
 from regression_lab.site.glossary import glossary_entries, glossary_page
 from regression_lab.site.output import OutputFolder
 from regression_lab.site.page import Page
+from regression_lab.site.painter import Painter
 from regression_lab.site.paths import LearningPath, steps_of
 from regression_lab.site.practice import practice_notebook
+from regression_lab.site.printed import printed
 from regression_lab.site.prose import for_a_reader
 from regression_lab.site.reading import build_reading_pages
-from regression_lab.site.workings import Workings
+from regression_lab.site.workings import Workings, workings_of
 from site_support import served
 from support import main
 
@@ -156,14 +161,97 @@ def test_an_exam_is_nowhere_in_the_site(site):
 
 def test_a_practice_notebook_is_offered_as_it_is(site, page, course):
     home = BeautifulSoup((site / "index.html").read_text("utf-8"), "html.parser")
-    for folder, shown in {site: home, site / "lessons": page}.items():
-        in_browser, download = (link["href"] for link in shown.select(".practice a"))
+    own = BeautifulSoup((site / "practice.html").read_text("utf-8"), "html.parser")
+    offers = [(site, home.select(".practice a")), (site, own.select(".ways-to-run a"))]
+    for folder, links in [*offers, (site / "lessons", page.select(".practice a"))]:
+        in_browser, download = (link["href"] for link in links)
         assert (folder / download).read_text("utf-8") == PRACTICE
         app, _, name = in_browser.partition("?path=")
         assert (folder / app).is_file()
         assert (site / "lite/files" / name).read_text("utf-8") == PRACTICE
     (course.root / "solutions/practice.py").touch()
     assert practice_notebook(course) is None
+
+
+def test_a_lesson_is_run_again_unless_nothing_that_it_rests_on_has_changed(
+    site, course, tmp_path, monkeypatch
+):
+    def record():
+        kept._tools.cache_clear()
+        return kept.record_of(course.lessons[0])
+
+    first, old_site = record(), shutil.copytree(site, tmp_path / "old", ignore=lambda *_: ["lite"])
+    recalled = kept.recall(old_site, first)
+    assert [recalled] == workings_of(course.lessons)
+    [[sliders]] = recalled.sliders.values()
+    (old_site / sliders.folder / "1.png").write_bytes(sliders.frames[2])
+    assert kept.recall(old_site, first) is None
+    (old_site / first).write_text("{", "utf-8")
+    assert kept.recall(old_site, first) is None
+
+    records = [first]
+    monkeypatch.setattr(kept, "PACKAGE", shutil.copytree(kept.PACKAGE / "site", tmp_path / "code"))
+    records.append(record())
+    lesson = course.lessons[0]
+    for file in (kept.PACKAGE / "frames.py", lesson.solution, lesson.module):
+        file.write_bytes(file.read_bytes() + b"\n")
+        records.append(record())
+    library = {"new-1.dist-info/METADATA": "Name: new\nVersion: 1"}
+    monkeypatch.syspath_prepend(folder_of(tmp_path / "libraries", library))
+    records.append(record())
+    kept._tools.cache_clear()
+    assert len(set(records)) == len(records)
+
+
+def test_a_second_build_runs_no_lesson(site, built, tmp_path, capsys, monkeypatch):
+    def pages_and_charts(folder):
+        files = [*folder.glob("lessons/*"), *folder.glob("charts/**/*.png")]
+        return {path.relative_to(folder): path.read_bytes() for path in files}
+
+    again = shutil.copytree(site, tmp_path / "again", ignore=lambda *_: ["lite"])
+    monkeypatch.setattr(building, "build_lite", lambda *_: None)  # It would only cost time.
+    build_site(built, again)
+    assert "Lessons to run: 0 of 1" in capsys.readouterr().out
+    assert pages_and_charts(again) == pages_and_charts(site)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda panel: panel.set_xlim(0, 2),
+        lambda panel: panel.set_yscale("symlog"),
+        lambda panel: panel.set_xlabel("Day"),
+        lambda panel: panel.set_xticks([0, 1], ["a", "b"]),
+        lambda panel: panel.grid(),
+        lambda panel: panel.yaxis.tick_right(),
+        lambda panel: panel.get_xticklabels()[1].set_color("red"),
+        lambda panel: panel.spines["left"].set_position("center"),
+        lambda panel: panel.set_aspect(3),
+        lambda panel: panel.scatter([0.5], [0.5]),
+    ],
+)
+def test_a_frame_never_shows_the_axis_of_an_earlier_one(change):
+    def figure(change):
+        made = Figure(figsize=(2, 1.5), dpi=60, facecolor="white")
+        change(made.add_axes((0.25, 0.3, 0.55, 0.6), xlim=(0, 1), ylim=(0, 1)))
+        return made
+
+    painter = Painter(first := figure(id))
+    painter.paint(first)
+    (canvas := FigureCanvasAgg(figure(change))).draw()
+    plainly = np.asarray(canvas.buffer_rgba(), int)[..., :3]
+    assert np.abs(np.asarray(painter.paint(figure(change))) - plainly).max() <= 3
+
+
+def test_printed_text_stays_text_in_a_regression_table_and_beside_it():
+    rule, header = "=" * 60, "coef  std err  z  P>|z|  [0.05  0.95]\n---"
+    text = f"<a>\n{rule}\nR: <b>   N: 4\n{rule}\n{header}\n<i> x 1 2 3 4 5 6\n{rule}\nodd\n{rule}"
+    shown = BeautifulSoup(printed(text), "html.parser")
+    assert [cell.text for cell in shown.select("tbody :is(th, td)")] == ["<i> x", *"123456"]
+    assert [side.text.split() for side in shown.select("dl")] == [["R", "<b>"], ["N", "4"]]
+    assert [block.text.strip() for block in shown.select("pre")] == ["<a>", "odd"]
+    short = text.replace(" x 1 2", "")
+    assert BeautifulSoup(printed(short), "html.parser").pre.text == short
 
 
 def test_an_authors_exercises_and_sliders_work_in_the_page(site, browser):

@@ -1,7 +1,8 @@
 """All that a page needs from running code, worked out for several lessons at once."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
+
+from joblib import Parallel, cpu_count, delayed
 
 from checks.kinds import Choice, Number
 from checks.quiet import unnoticed
@@ -11,7 +12,7 @@ from regression_lab.model.assignment import Assignment
 from regression_lab.site.frames import Sliders, sliders_of
 from regression_lab.site.values import Givens, givens_of, value_of
 from regression_lab.site.verdicts import Ranges, number_ranges
-from regression_lab.site.workers import in_parallel
+from regression_lab.startup import prepare_for_imports
 
 MOST_FRAMES = 49  # of a chart with several sliders; a lone slider gets half as many
 
@@ -25,9 +26,11 @@ class Workings:
 
 
 def workings_of(lessons: list[Assignment], most_frames: int = MOST_FRAMES) -> list[Workings]:
+    cores = max(1, min(len(lessons), cpu_count()))
+    workers = Parallel(n_jobs=cores, batch_size=1, initializer=prepare_for_imports)
     # The short jobs come last, so that the cores finish together.
-    jobs = [partial(_sliders, lesson, most_frames) for lesson in lessons]
-    done = in_parallel([*jobs, *(partial(_answers, lesson) for lesson in lessons)])
+    jobs = [delayed(_sliders)(lesson, most_frames) for lesson in lessons]
+    done = workers([*jobs, *map(delayed(_answers), lessons)])
     pairs = zip(done[: len(jobs)], done[len(jobs) :], strict=True)
     return [replace(answers, sliders=sliders) for sliders, answers in pairs]
 

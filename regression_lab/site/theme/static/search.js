@@ -52,11 +52,10 @@ function bestPassage() {
 document.addEventListener("DOMContentLoaded", () => {
   if (typeof Search !== "undefined") {
     // Sphinx cuts an excerpt from the whole page, which could give an answer away.
-    const toText = Search.htmlToText;
     Search.htmlToText = (text, anchor) => {
-      const page = new DOMParser().parseFromString(text, "text/html");
-      page.querySelectorAll(".no-search, details, noscript").forEach((each) => each.remove());
-      return toText(page.body.innerHTML, anchor);
+      const article = new DOMParser().parseFromString(text, "text/html").querySelector("article");
+      article.querySelectorAll(".no-search, details, noscript, .headerlink").forEach((each) => each.remove());
+      return ((anchor && article.querySelector(anchor)) || article).textContent;
     };
     showDefinitions(new URLSearchParams(location.search).get("q") ?? "");
   } else if (location.hash.startsWith("#term-")) {
