@@ -1,9 +1,7 @@
 """An author's own lesson as a page, and what the site command refuses."""
 
-import io
 import shutil
 import sys
-from contextlib import redirect_stdout
 from types import SimpleNamespace
 
 import nbformat
@@ -34,7 +32,7 @@ from regression_lab.site.prose import for_a_reader
 from regression_lab.site.reading import build_reading_pages
 from regression_lab.site.workings import Workings, workings_of
 from site_support import served
-from support import main
+from support import run
 
 pytestmark = pytest.mark.xdist_group("site")
 
@@ -142,9 +140,8 @@ def site(built, tmp_path_factory):
         CHECKS.replace("Lesson()", "Lesson(exam=True)"), "utf-8"
     )
     out = tmp_path_factory.mktemp("site")
-    with redirect_stdout(io.StringIO()) as said:
-        main(["site", "--course", course, "--out", out])
-    assert "99_final_paper: an exam, so left out" in said.getvalue()
+    said = run("regression-lab", "site", "--course", course, "--out", out)
+    assert "99_final_paper: an exam, so left out" in said
     return out
 
 
