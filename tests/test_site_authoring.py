@@ -26,7 +26,7 @@ from regression_lab.site.output import OutputFolder
 from regression_lab.site.page import Page
 from regression_lab.site.painter import Painter
 from regression_lab.site.paths import LearningPath, steps_of
-from regression_lab.site.practice import practice_notebook
+from regression_lab.site.practice import practice_notebook, practice_page
 from regression_lab.site.printed import printed
 from regression_lab.site.prose import for_a_reader
 from regression_lab.site.reading import build_reading_pages
@@ -166,6 +166,9 @@ def test_a_practice_notebook_is_offered_as_it_is(site, page, course):
         app, _, name = in_browser.partition("?path=")
         assert (folder / app).is_file()
         assert (site / "lite/files" / name).read_text("utf-8") == PRACTICE
+    course.practice.write_text("{", "utf-8")
+    with pytest.raises(LabError, match=r"practice\.ipynb is not a notebook"):
+        practice_page(course.practice)
     (course.root / "solutions/practice.py").touch()
     assert practice_notebook(course) is None
 
@@ -230,7 +233,9 @@ def test_a_second_build_runs_no_lesson(site, built, tmp_path, capsys, monkeypatc
 def test_a_frame_never_shows_the_axis_of_an_earlier_one(change):
     def figure(change):
         made = Figure(figsize=(2, 1.5), dpi=60, facecolor="white")
-        change(made.add_axes((0.25, 0.3, 0.55, 0.6), xlim=(0, 1), ylim=(0, 1)))
+        panel = made.add_axes((0.25, 0.3, 0.55, 0.6), xlim=(0, 1), ylim=(0, 1))
+        panel.spines["left"].set_position(("data", 0.2))  # It then moves with the other axis.
+        change(panel)
         return made
 
     painter = Painter(first := figure(id))

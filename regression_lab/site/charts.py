@@ -37,9 +37,10 @@ class Charts:
         folder = sliders.folder
         self.files |= {f"{folder}/{at}.png": png for at, png in enumerate(sliders.frames) if png}
         images = _panels(f"{folder}/{first}.png", sliders.frames[first], sliders.cuts, description)
+        is_telling = len(set(sliders.titles) - {""}) > 1
         # Null stands for a frame that could not be drawn.
         titles = [
-            title if png else None
+            title * is_telling if png else None
             for png, title in zip(sliders.frames, sliders.titles, strict=True)
         ]
         controls = "".join(

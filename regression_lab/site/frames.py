@@ -34,7 +34,7 @@ class Sliders(NamedTuple):
     """`frames` has a PNG for each mix of stops, the last slider's changing fastest.
 
     A frame is empty where `draw` raised. `cuts` are the columns that part the panels.
-    `titles` has those of each frame that change, since they are too small on a phone.
+    `titles` has each frame's, since they often hold a score and are too small on a phone.
     """
 
     stops: dict[str, list[float]]
@@ -90,22 +90,20 @@ def _drawn(
     layout = _layout(draw, panels, [start, *ends])
     frames, titles, ink, painter = [], [], Ink(), Painter(_blank(panels))
     for values in itertools.product(*stops.values()):
-        png, said = io.BytesIO(), []
+        png, title = io.BytesIO(), ""
         with suppress(Exception):  # The page then says so, as the notebook does.
             figure = _figure(draw, panels, dict(zip(stops, values, strict=True)), layout)
-            picture, said = painter.paint(figure), _titles(figure)
+            picture, title = painter.paint(figure), _title(figure)
             ink.add(picture)
             picture.quantize(128, Image.Quantize.FASTOCTREE).save(png, "PNG")
         frames.append(png.getvalue())
-        titles.append(said)
-    fixed = set.intersection(*[set(said) for said in titles if said] or [set()])
-    changing = [" · ".join(each for each in said if each not in fixed) for said in titles]
-    return Sliders(stops, start, frames, ink.cuts(), changing, folder_of(frames))
+        titles.append(title)
+    return Sliders(stops, start, frames, ink.cuts(), titles, folder_of(frames))
 
 
-def _titles(figure: Figure) -> list[str]:
+def _title(figure: Figure) -> str:
     titles = (panel.get_title(side) for panel in figure.axes for side in ("left", "center"))
-    return [" ".join(title.split()) for title in titles if title]
+    return " · ".join(" ".join(title.split()) for title in titles if title)
 
 
 def _blank(panels: int) -> Figure:

@@ -37,7 +37,8 @@ def _look_of(axis: Any) -> str:
     panel = axis.axes
     look = [axis.axis_name, axis.get_visible(), panel.bbox.bounds, axis.get_scale()]
     look += [axis.get_view_interval().tolist(), axis.get_label_position(), axis.labelpad]
-    look += [spine.get_position() for spine in panel.spines.values() if spine.axis is axis]
+    spines = (spine for spine in panel.spines.values() if spine.axis is axis)
+    look += [spine.get_spine_transform().transform((0, 0)).tolist() for spine in spines]
     for which, ticker in (("major", axis.major), ("minor", axis.minor)):
         places = list(ticker.locator())
         look += [places, ticker.formatter.format_ticks(places), ticker.formatter.get_offset()]

@@ -1,9 +1,11 @@
 """A course's practice notebook, which has no solution: its page only says what it is."""
 
+from itertools import filterfalse
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from regression_lab.errors import LabError
 from regression_lab.model.assignment import TITLE
 from regression_lab.model.course import PRACTICE, Course
 from regression_lab.notebook.document import read_notebook
@@ -23,20 +25,19 @@ def practice_notebook(course: Course) -> Path | None:
 
 def practice_page(notebook: Path) -> str:
     """The notebook's opening words are HTML, since a link in them must not stop the build."""
-    first = read_notebook(notebook)["cells"][:1]
+    try:
+        first = read_notebook(notebook)["cells"][:1]
+    except (ValueError, LookupError, TypeError) as error:
+        raise LabError(f"{notebook} is not a notebook: {error!r}.") from error
     opening = "".join(cell["source"] for cell in first if cell["cell_type"] == "markdown")
-    kept = [
-        part for part in TITLE.sub("", opening).split("\n\n") if not NEEDS_A_KERNEL.search(part)
-    ]
+    kept = filterfalse(NEEDS_A_KERNEL.search, TITLE.sub("", opening).split("\n\n"))
     words = MarkdownIt().render("\n\n".join(kept)) or INVITATION
     return f"# Practice\n\n{myst.raw(words + _buttons(notebook))}\n"
 
 
 def practice_card(notebook: Path) -> str:
-    card = (
-        f'<div class="lesson-card practice"><p>Practice</p>{INVITATION}{_buttons(notebook)}</div>'
-    )
-    return myst.unsearched([myst.raw(card)])
+    content = f"<p>Practice</p>{INVITATION}{_buttons(notebook)}"
+    return myst.unsearched([myst.raw(f'<div class="lesson-card practice">{content}</div>')])
 
 
 def _buttons(notebook: Path) -> str:

@@ -40,8 +40,8 @@ copybutton_selector = "div.highlight pre"
 
 
 def _mathml(node: nodes.Element, display: str) -> str:
-    # latex2mathml knows this layout by its other name only.
-    latex = node.astext().replace("{aligned}", "{align*}")
+    # latex2mathml knows this layout by its other name only, and would put a space in 1{,}000.
+    latex = node.astext().replace("{aligned}", "{align*}").replace("{,}", r"\text{,}")
     try:
         formula = convert_to_element(latex, display=display)
     except Exception:

@@ -7,7 +7,7 @@ document.addEventListener("DOMContentLoaded", () => {
   for (const table of document.querySelectorAll("table.docutils:has(thead)")) {
     const cells = [...table.querySelectorAll("td")];
     const headings = table.tHead.rows[0].cells;
-    if (headings.length < 3 || cells.every((cell) => cell.textContent.length < 18)) continue;
+    if (headings.length < 3 || cells.every((cell) => cell.textContent.length < 25)) continue;
     table.classList.add("sentences");
     for (const cell of cells) cell.dataset.heading = headings[cell.cellIndex].textContent.trim();
   }
