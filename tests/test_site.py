@@ -302,7 +302,8 @@ def test_a_reader_learns_on_a_phone(tab, address):
         expect(turn.get_by_role("status")).to_contain_text(title)
         expect(turn.get_by_role("status")).to_contain_text(said(exercises["long_ride"], letter))
 
-    table = tab.locator("#one-score-for-a-line > div.result")
+    tab.locator("#your-turn-build-the-features").get_by_text("Show the answer").click()
+    table = tab.locator("#your-turn-build-the-features .values div.result")
     expect(table).to_have_class(re.compile("has-more"))
     assert "Scroll" in table.evaluate("box => getComputedStyle(box, '::before').content")
     with tab.expect_download() as download:
