@@ -21,6 +21,13 @@ smartquotes = False
 suppress_warnings = ["misc.highlighting_failure", "myst.header", "myst.strikethrough"]
 
 html_theme = "furo"
+# In the dark, a chart keeps its hues. One whose shades the text names is only dimmed.
+html_theme_options = {
+    "dark_css_variables": {
+        "chart-filter": "invert(0.92) hue-rotate(180deg)",
+        "paper-filter": "brightness(0.75)",
+    }
+}
 html_static_path = ["static"]
 html_css_files = ["course.css"]
 html_js_files = ["course.js", "exercises.js", "sliders.js", "search.js"]
@@ -33,8 +40,8 @@ copybutton_selector = "div.highlight pre"
 
 
 def _mathml(node: nodes.Element, display: str) -> str:
-    # latex2mathml knows this layout by its other name only.
-    latex = node.astext().replace("{aligned}", "{align*}")
+    # latex2mathml knows this layout by its other name only, and would put a space in 1{,}000.
+    latex = node.astext().replace("{aligned}", "{align*}").replace("{,}", r"\text{,}")
     try:
         formula = convert_to_element(latex, display=display)
     except Exception:
