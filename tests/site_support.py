@@ -12,9 +12,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from jupyterlite_pyodide_kernel.addons.piplite import write_wheel_index
 from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION, PYODIDE_VERSION
-from playwright.sync_api import sync_playwright
 
-from conftest import CHROMIUM_FLAGS
 from support import ROOT, run
 
 CACHE = ROOT / ".cache" / "site"
@@ -72,14 +70,6 @@ def _download(requirements, folder, abi):
     target = [f"--platform=pyemscripten_{abi}_wasm32", f"--python-version={PYODIDE_PYTHON_VERSION}"]
     options = ["--no-deps", "--only-binary=:all:", "--dest", folder]
     run(sys.executable, "-m", "pip", "download", *target, *options, *requirements)
-
-
-@contextmanager
-def chromium():
-    with sync_playwright() as playwright:
-        installed = shutil.which("chromium") or shutil.which("chromium-browser")
-        with playwright.chromium.launch(executable_path=installed, args=CHROMIUM_FLAGS) as browser:
-            yield browser
 
 
 class _QuietFiles(SimpleHTTPRequestHandler):

@@ -2,8 +2,12 @@
 
 import contextlib
 import json
+import os
 import re
 import shlex
+import signal
+import subprocess
+import time
 import zipfile
 
 import pytest
@@ -20,7 +24,7 @@ from regression_lab.errors import LabError
 from regression_lab.model.course import Course
 from regression_lab.notebook import markers
 from regression_lab.notebook.document import read_notebook
-from support import ROOT, main, run, unpack
+from support import ROOT, SCRIPTS, linux_only, main, run, unpack
 
 STEP = re.compile(r"```sh\n(.*?)```|Save this as `(.*?)`:\n\n```\w+\n(.*?)```", re.DOTALL)
 SECRETS = ["np.polyfit(", "np.abs(actual", "2.67", "817.25", "multiplies the", "degrees a cup"]
@@ -181,6 +185,21 @@ def test_build_is_repeatable_and_every_drift_is_caught(starter, monkeypatch):
             build(starter.course, [], check_only=True)
         edit(path, new, old)
     build(starter.course, [], check_only=True)
+
+
+@linux_only("a Ctrl+C that a test can send")
+def test_an_interrupted_build_ends_quietly_and_leaves_nothing(starter, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    command = [SCRIPTS / "regression-lab", "build", "--course", starter.course.root]
+    environment = {**os.environ, "TMPDIR": str(temporary)}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, env=environment) as process:
+        while not any(temporary.glob("*/*/plants.zip")):  # Its setup cell has run.
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+    assert not any(temporary.iterdir())
+    assert not starter.solution.exists()
 
 
 def test_lessons_written_to_the_first_guide_still_build(tmp_path, capsys):

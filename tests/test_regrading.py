@@ -146,6 +146,10 @@ def test_a_corrected_key_reaches_every_command_and_a_lost_course_stops_the_expor
     found = Graded(out, "--course", tmp_path / "moved")
     assert (found.outcome("ann"), "Judged 0" in found.printed) == (("graded", FULL + 2), True)
 
+    for path in (tmp_path / "moved" / name for name in (module, f"solutions/{FIRST}.ipynb")):
+        path.write_text(path.read_text("utf-8").replace('"advice"', '"counsel"'), "utf-8")
+    assert "no longer has advice, so 1 mark(s)" in Graded(out).printed
+
 
 @linux_only("a sandbox to turn off")
 def test_a_library_or_an_option_runs_it_again_and_lost_marks_are_flagged(tmp_path):

@@ -25,7 +25,7 @@ from regression_lab.site.practice import practice_notebook
 from regression_lab.site.reading import build_reading_pages
 from regression_lab.site.stops import stops_of, text_near
 from regression_lab.site.workings import MOST_FRAMES, Workings, workings_of
-from site_support import chromium, npm_package, pyodide, served
+from site_support import npm_package, pyodide, served
 from support import COURSE, FIRST, LESSON_NAMES, ROOT, exercises_of
 
 pytestmark = pytest.mark.xdist_group("site")
@@ -107,12 +107,6 @@ def site(lessons, tmp_path_factory):
 def address(site):
     with served(site.parents[1]) as host:
         yield f"{host}/{SUB_PATH}/"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as shared:
-        yield shared
 
 
 @pytest.fixture
