@@ -9,8 +9,8 @@ from functools import lru_cache
 from regression_lab.intake.owners import telling_words
 from regression_lab.intake.sheets.table import folded, id_key
 from regression_lab.model.person import Identity, Person
-from regression_lab.records.purposes import SMALLEST_CLASS
 
+SMALLEST_CLASS = 3  # Fewer students than this show no pattern.
 # These systems give new numbers for each assignment, which no other list has.
 PER_ASSIGNMENT = ("moodle", "canvas-anonymous")
 # These give each user one id for good.

@@ -9,9 +9,9 @@ from functools import cached_property
 
 from regression_lab.model.attempt import Download, Reading
 from regression_lab.model.person import Identity, Person
+from regression_lab.records.directory import SMALLEST_CLASS
 from regression_lab.records.people import People
 
-SMALLEST_CLASS = 3  # Fewer students than this show no pattern.
 A_FEW = 1 / 4
 
 
