@@ -142,6 +142,9 @@ def main(arguments: list[str] | None = None) -> None:
     if not opens_lab:
         work_unseen()
     try:
+        if options.command == "grade" and options.paths and not options.out.exists():
+            # Before this process loads its own libraries, so that the other core is not idle.
+            importlib.import_module("regression_lab.runner.forking").warm_up()
         importlib.import_module(f"regression_lab.commands.{options.command}").run(options)
     except (LabError, OSError, sqlite3.Error) as error:
         sys.exit(f"regression-lab: {error}")

@@ -52,9 +52,11 @@ def grade_notebooks(
         scoring = score(plan, assignment, lesson, options.cell_seconds)
         return (yield from _replaying(scoring, replay))
 
-    with Workshop(settings, options) as workshop:
+    with Workshop(settings, lesson, options) as workshop:
+        if not earlier:
+            workshop.warm_up()
         waiting = ((key, grading(key, content)) for key, content in notebooks)
-        yield from _side_by_side(waiting, workshop.start, most=8 * options.jobs)
+        yield from _side_by_side(waiting, workshop.start, most=24 * options.jobs)
 
 
 def _replaying(scoring: "Scoring", replay: Replay) -> Grading:

@@ -26,28 +26,37 @@ if TYPE_CHECKING:
 
 
 class Workshop(contextlib.ExitStack):
-    """Starts nothing until the first work comes, since a corrected key may need none."""
+    """Starts no process until it is told to or given work, since a corrected key may need none."""
 
-    def __init__(self, settings: Settings, options: Options) -> None:
+    def __init__(self, settings: Settings, lesson: "Lesson", options: Options) -> None:
         super().__init__()
-        self._settings, self._cell_seconds = settings, options.cell_seconds
+        self._settings, self._lesson, self._cell_seconds = settings, lesson, options.cell_seconds
         self._pool = self.enter_context(ThreadPoolExecutor(options.jobs))
 
+    def warm_up(self) -> None:
+        _ = self._launcher
+
     def start(self, work: Work) -> Future[None]:
-        launcher = self._launcher
+        launcher = self._proved
         return self._pool.submit(lambda: supervise(work, launcher.result(), self._cell_seconds))
 
     @cached_property
-    def _launcher(self) -> Future[Launcher]:
+    def _launcher(self) -> Launcher:
         launcher = launcher_for(self._settings)
         self.callback(launcher.close)  # before the pool waits for its threads
+        return launcher
 
-        def proved() -> Launcher:
+    @cached_property
+    def _proved(self) -> Future[Launcher]:
+        launcher = self._launcher
+        launcher.equip({name: each.kind for name, each in self._lesson.exercises.items()})
+
+        def prove() -> Launcher:
             if self._settings.sandbox:
                 prove_sandbox(launcher)
             return launcher
 
-        return self._pool.submit(proved)
+        return self._pool.submit(prove)
 
 
 def settings_for(assignment: Assignment, lesson: "Lesson", options: Options) -> Settings:
@@ -64,7 +73,6 @@ def settings_for(assignment: Assignment, lesson: "Lesson", options: Options) -> 
     needed = [slot for slot in slots if slot.role == "given" and not slot.skipped]
     courses = (assignment.course.root, Course.built_in().root)
     return Settings(
-        kinds={name: exercise.kind for name, exercise in lesson.exercises.items()},
         data={name: data_file(lesson.root, name).read_bytes() for name in lesson.data},
         warm_up=[slot.source for slot in needed],
         sandbox=options.sandbox,

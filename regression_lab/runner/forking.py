@@ -20,7 +20,6 @@ from regression_lab.runner.launch import Launcher, Process, scratch_folder, spaw
 from regression_lab.runner.messages import End, Fork, Poll
 from regression_lab.runner.settings import (
     MEMORY_BYTES,
-    SETTINGS_FILE,
     START_SECONDS,
     Settings,
     library_folders,
@@ -77,7 +76,6 @@ class ForkingLauncher(Launcher):
     def __init__(self, settings: Settings) -> None:
         libraries = _libraries()
         super().__init__(settings, libraries.home)
-        (self.home / SETTINGS_FILE).write_bytes(self._settings)
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(START_SECONDS)
         # A process that has stopped is reported when the first fork is asked of it.

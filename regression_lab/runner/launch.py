@@ -17,7 +17,13 @@ import psutil
 
 from regression_lab.errors import LabError
 from regression_lab.paths import PACKAGE
-from regression_lab.runner.settings import Settings, library_folders
+from regression_lab.runner.settings import (
+    KINDS_FILE,
+    SETTINGS_FILE,
+    Kinds,
+    Settings,
+    library_folders,
+)
 
 CAN_FORK = sys.platform == "linux"  # macOS has fork, but its maths library does not survive one.
 
@@ -45,12 +51,16 @@ class Launcher:
     """A fresh interpreter for each hand-in."""
 
     def __init__(self, settings: Settings, parent: Path | None = None) -> None:
-        self._settings = pickle.dumps(settings)
         self._cleanup = contextlib.ExitStack()
         self.home = self._cleanup.enter_context(scratch_folder(parent))
+        (self.home / SETTINGS_FILE).write_bytes(pickle.dumps(settings))
         self._lock = threading.Lock()
         self._running: set[subprocess.Popen[bytes]] = set()
         self._is_closed = False
+
+    def equip(self, kinds: Kinds) -> None:
+        """Before the first start. Their inputs are slow to make, so warming up does not wait."""
+        (self.home / KINDS_FILE).write_bytes(pickle.dumps(kinds))
 
     def start(self, libraries: Iterable[str] = ()) -> Process:
         """`libraries` are the keys of ON_DEMAND that the hand-in names."""
@@ -61,8 +71,6 @@ class Launcher:
             process = spawn(self.home, "alone", str(os.getpid()), stdin=pipe, stdout=pipe)
             self._running.add(process)
         assert process.stdin and process.stdout
-        with contextlib.suppress(OSError):  # One that has died is found to be so at its first step.
-            process.stdin.write(self._settings)
         return Process(
             process.pid, process.stdin, process.stdout, lambda: self._end(process), process.poll
         )

@@ -16,6 +16,7 @@ NOTEBOOK_LIMIT_IN_CELLS = 6
 BACKSTOP_IN_LIMITS = 10  # Time on the clock, as a multiple of the CPU time that is allowed.
 START_SECONDS = 120
 SETTINGS_FILE = "settings.pickle"
+KINDS_FILE = "kinds.pickle"
 
 # Slow to import, and used by few classes. The first hand-in to name one has it loaded for all.
 ON_DEMAND = {
@@ -29,6 +30,9 @@ def library_folders() -> list[str]:
     return [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
 
 
+Kinds = dict[str, Any]  # how to observe each answer
+
+
 class Reach(NamedTuple):
     reads: list[str]
     binds: list[str]
@@ -36,7 +40,6 @@ class Reach(NamedTuple):
 
 @dataclass
 class Settings:
-    kinds: dict[str, Any]  # how to observe each answer
     data: dict[str, bytes]
     warm_up: list[str]
     sandbox: bool

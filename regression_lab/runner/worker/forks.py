@@ -1,4 +1,4 @@
-"""Fork as the grader orders. Each of these loops returns only in a child."""
+"""Fork as the grader orders. Each of the loops returns only in a child."""
 
 import contextlib
 import gc
@@ -28,6 +28,13 @@ def for_each_lesson(control: socket.socket) -> tuple[Path, socket.socket]:
             control.close()
             return Path(os.fsdecode(home)), socket.socket(fileno=channel)
         os.close(channel)
+    os._exit(0)
+
+
+def await_first_order(control: socket.socket) -> None:
+    with contextlib.suppress(ConnectionError):
+        if control.recv(1, socket.MSG_PEEK):
+            return
     os._exit(0)
 
 

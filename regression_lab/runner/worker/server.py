@@ -16,12 +16,12 @@ import socket
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 import msgspec
 
 from regression_lab.runner.messages import Code, Job, Report
-from regression_lab.runner.settings import SETTINGS_FILE, Reach, Settings
+from regression_lab.runner.settings import KINDS_FILE, SETTINGS_FILE, Kinds, Reach, Settings
 from regression_lab.runner.worker.blank_chart import keep_blank_chart
 from regression_lab.runner.worker.imports import load_for
 from regression_lab.runner.worker.reuse import results, states_of
@@ -59,7 +59,7 @@ def main(mode: str, number: int) -> None:
 
 
 def _run_alone(orders: BinaryIO, replies: BinaryIO) -> NoReturn:
-    settings: Settings = pickle.load(orders)
+    settings, kinds = (_load(Path(name)) for name in (SETTINGS_FILE, KINDS_FILE))
     job = _jobs.decode(orders.readline())
     cells = [step for step in job.steps if isinstance(step, Code)]
     lessons = [cell.source for cell in cells if not cell.show and cell.source in settings.warm_up]
@@ -72,7 +72,7 @@ def _run_alone(orders: BinaryIO, replies: BinaryIO) -> NoReturn:
         shell.precompile(source, body)
     shell.begin_notebook()
     gc.freeze()  # Or the collector's first pass would go through all that was loaded.
-    _run_hand_in(shell, settings, job, replies, confine=lambda _folder: None)
+    _run_hand_in(shell, settings, kinds, job, replies, confine=lambda _folder: None)
 
 
 def _run_forks(control: socket.socket) -> NoReturn:
@@ -84,7 +84,7 @@ def _run_forks(control: socket.socket) -> NoReturn:
     shell.stand_in_for_colab()
     _warm_up(shell, [COMMON_WORK], {})
     home, control = forks.for_each_lesson(control)
-    settings: Settings = pickle.loads((home / SETTINGS_FILE).read_bytes())
+    settings: Settings = _load(home / SETTINGS_FILE)
     confine = _confinement(settings)
     move_into(home, settings)
     _warm_up(shell, settings.warm_up, settings.reusable)
@@ -93,15 +93,21 @@ def _run_forks(control: socket.socket) -> NoReturn:
     keep_blank_chart()
     sys.modules["matplotlib"].rcdefaults()
     logging.disable()  # Once here, or each check would touch every logger.
+    forks.await_first_order(control)
+    kinds = _load(home / KINDS_FILE)
     gc.freeze()  # Or each child's collector would touch, and so copy, every shared page.
     try:
         channel = forks.for_each_hand_in(control)
         orders, replies = os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb")
-        _run_hand_in(shell, settings, _jobs.decode(orders.readline()), replies, confine)
+        _run_hand_in(shell, settings, kinds, _jobs.decode(orders.readline()), replies, confine)
     except BaseException as error:
         os.write(2, f"{error!r}\n".encode())
     finally:
         os._exit(1)
+
+
+def _load(path: Path) -> Any:
+    return pickle.loads(path.read_bytes())
 
 
 def _warm_up(shell: Shell, sources: list[str], reusable: dict[str, Reach]) -> None:
@@ -129,6 +135,7 @@ def _confinement(settings: Settings) -> Callable[[Path], None]:
 def _run_hand_in(
     shell: Shell,
     settings: Settings,
+    kinds: Kinds,
     job: Job,
     replies: BinaryIO,
     confine: Callable[[Path], None],
@@ -139,7 +146,7 @@ def _run_hand_in(
     move_into(Path(job.folder), settings)
     confine(Path(job.folder))
     _silence(2)
-    Session(shell, settings, replies).run(job.steps)
+    Session(shell, settings, kinds, replies).run(job.steps)
 
 
 def _silence(*descriptors: int) -> None:

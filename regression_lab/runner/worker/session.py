@@ -33,7 +33,7 @@ from regression_lab.runner.messages import (
     Report,
     Step,
 )
-from regression_lab.runner.settings import MEMORY_BYTES, Settings
+from regression_lab.runner.settings import MEMORY_BYTES, Kinds, Settings
 from regression_lab.runner.worker.reuse import results
 from regression_lab.runner.worker.shell import Shell, outputs
 from regression_lab.runner.worker.variables import Changes, Loan, files_as_they_are
@@ -52,8 +52,8 @@ def move_into(folder: Path, settings: Settings) -> None:
 
 
 class Session:
-    def __init__(self, shell: Shell, settings: Settings, replies: BinaryIO) -> None:
-        self._shell, self._settings, self._replies = shell, settings, replies
+    def __init__(self, shell: Shell, settings: Settings, kinds: Kinds, replies: BinaryIO) -> None:
+        self._shell, self._settings, self._kinds, self._replies = shell, settings, kinds, replies
         self._folder = Path.cwd()
         self._files = [f"data/{name}" for name in settings.data]
         self._changes = Changes(self._files, settings.rests_on_chance)
@@ -116,10 +116,10 @@ class Session:
         answer = self._shell.user_ns[name]
         if isinstance(answer, FunctionType):
             answer = self._noting_errors(answer)
-        return self._as_json(observe(self._settings.kinds[name], answer))
+        return self._as_json(observe(self._kinds[name], answer))
 
     def _deal(self, questions: dict[str, tuple[Any, Any]]) -> None:
-        self._settings.kinds |= {name: kind for name, (kind, _) in questions.items()}
+        self._kinds |= {name: kind for name, (kind, _) in questions.items()}
         self._shell.user_ns["ask"] = lambda name: copy.copy(questions[name][1])
 
     def _student(self) -> str:
@@ -130,7 +130,7 @@ class Session:
         return ""
 
     def _example(self, name: str) -> tuple[Any, ...]:
-        kind = self._settings.kinds.get(name)
+        kind = self._kinds.get(name)
         return kind.example("") if isinstance(kind, Function) else ()
 
     def _noting_errors(self, function: FunctionType) -> Any:
