@@ -1,6 +1,6 @@
 document.documentElement.classList.add("scripted");
 
-const newElement = (tag, properties) => Object.assign(document.createElement(tag), properties);
+globalThis.newElement = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 document.addEventListener("DOMContentLoaded", () => {
   // On a phone, a table of sentences sets each row as a block, in which a cell needs its heading.
