@@ -1,13 +1,17 @@
 import os
 import shutil
 import sys
+from contextlib import ExitStack
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+import preloaded
+from benchmarks import stock
 from marking_page import graded_class
+from regression_lab.build import execution
 from support import ROOT, SCRIPTS, run
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -27,6 +31,28 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
+
+
+def pytest_configure(config):
+    """The workers share one, whose address they find in their environment."""
+    if sys.platform == "linux" and not hasattr(config, "workerinput"):
+        stack = ExitStack()
+        config.add_cleanup(stack.close)
+        stack.enter_context(preloaded.serving())
+
+
+@pytest.fixture(scope="session", autouse=True)
+def preloading():
+    real = execution.KernelSpec
+
+    def spec(argv, **details):
+        launch = preloaded.command(argv[2]) if argv[0] == sys.executable else argv[:3]
+        return real(argv=[*launch, *argv[3:]], **details)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(execution, "KernelSpec", spec)
+        patch.setattr(stock, "NBGRADER", preloaded.command("nbgrader"))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -3,13 +3,13 @@
 import copy
 import random
 import re
-import sys
 from dataclasses import dataclass
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import KernelManager
 
+import preloaded
 from benchmarks.classes import answered, with_a_slip, worked_answers
 from regression_lab.build.execution import verdicts
 from regression_lab.grading.pruning import prune
@@ -39,7 +39,7 @@ IN_PLACE = [
 class Kernel:
     def __init__(self, folder):
         self._manager = KernelManager()
-        launch = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        launch = [*preloaded.command(preloaded.KERNEL), "-f", "{connection_file}"]
         self._manager._kernel_spec = KernelSpec(argv=[*launch, "--InteractiveShell.xmode=Minimal"])
         self._manager.start_kernel(cwd=str(folder))
         self._client = self._manager.blocking_client()

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+import preloaded
 from regression_lab import cli
 from regression_lab.model.course import Course
 
@@ -58,8 +59,10 @@ def run(*command, expect=0, **options):
     if program == "regression-lab" and options.keys() <= {"cwd"}:
         code, printed = _called(arguments, options.get("cwd", Path.cwd()))
     else:
+        found = [shutil.which(program, path=SCRIPTS) or program]
+        launch = preloaded.command(program) if program == "nbgrader" else found
         done = subprocess.run(
-            [shutil.which(program, path=SCRIPTS) or program, *for_this_system(*arguments)],
+            [*launch, *for_this_system(*arguments)],
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",

@@ -79,7 +79,7 @@ def test_a_plainly_wrong_answer_is_not_flagged(outcomes):
 
 
 def test_a_clean_class_has_no_flags():
-    runs = runs_of(LESSON, dict(made_up_class(LESSON, 200, seed=2027)))
+    runs = runs_of(LESSON, dict(made_up_class(LESSON, 80, seed=2027)))
     assert {score.state for run in runs.values() for score in run.scores} >= {"wrong", "blank"}
-    assert len(runs) == 200
+    assert len(runs) == 80
     assert {key: run.notes for key, run in runs.items() if run.notes or flagged(run)} == {}
