@@ -9,7 +9,7 @@ from regression_lab.commands.open import copy_lessons
 from regression_lab.notebook import markers
 from support import COURSE, FIRST, LESSON_NAMES, SCRIPTS
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=150_000)  # JupyterLab draws cells that are out of view only when idle.
 in_one_lab = pytest.mark.xdist_group("learner")
 
 
