@@ -19,7 +19,8 @@ def main(scratch: Path) -> None:
     report("assign --exam, 60 questions", "assign", "exam", "final", "--exam", "--questions", "60")
     report("build --check", "build", "--check")
     report("export --gradescope", "export", "--gradescope", "1")
-    report("site", "site", "--out", "site")
+    for label in ("site", "site, again"):
+        report(label, "site", "--out", "site")
     for size in (20, 2000):
         course = scratch / str(size)
         hand_in(course, Course.built_in().lesson("2"), size, seed=size)

@@ -338,9 +338,10 @@ def _markets() -> dict[str, tuple[Any, Any]]:
     sold, coming = real[0]
     cheaper = (sold["price"] * np.exp(_shift(sold))).round().astype(int)
     markets = {f"the sales of {year}": pair for year, pair in zip(YEARS, real, strict=True)}
-    markets["a cheaper market"] = sold.assign(price=cheaper), coming
     markets["neighbourhoods with few sales"] = _twin_market(homes, sold)
-    markets["a neighbourhood that `sold` lacks"] = sold[sold["neighbourhood"] != UNSEEN], coming
+    # One market serves two tests, since every market costs each hand-in a fit.
+    lacking = sold.assign(price=cheaper)[sold["neighbourhood"] != UNSEEN]
+    markets["a cheaper market, with a neighbourhood that `sold` lacks"] = lacking, coming
     return {case: (old, new.drop(columns="price")) for case, (old, new) in markets.items()}
 
 
@@ -371,14 +372,16 @@ def _judge_valuations(estimates: list[Any]) -> str | None:
     if max(shares) > 2:
         return "far off"
     # A line fitted in dollars can go below zero.
-    ordinary, _, cheaper, twins, lacking = (np.log(np.maximum(e, 10_000)) for e in estimates)
+    ordinary, _, twins, cheaper = (np.log(np.maximum(e, 10_000)) for e in estimates)
     rows = _year(YEARS[0])[0]
-    shift, moved = _shift(rows), cheaper - ordinary
+    is_new = (rows["neighbourhood"] == UNSEEN).to_numpy()
+    shift, moved = _shift(rows)[~is_new], (cheaper - ordinary)[~is_new]
     if np.median(moved) / np.median(shift) <= 0.85 or np.polyfit(shift, moved, 1)[0] <= 0.25:
         return "not learned from sold"
     if _knows_the_twins(twins):
         return "feature from the full table"
-    if abs(np.median((lacking - ordinary)[rows["neighbourhood"] == UNSEEN])) > np.log(2):
+    # A little over double, since the homes that stand in for them have moved by other amounts.
+    if abs(np.median((cheaper - ordinary - _shift(rows))[is_new])) > np.log(2.3):
         return "new neighbourhood mispriced"
     if max(shares) <= 0.99:
         return None
