@@ -126,7 +126,7 @@ def redeclared(lesson: Assignment, exercise: str, **details: str) -> str:
 
 
 def after_a_corrected_key(scratch: Path, lesson: Assignment, size: int, seed: int) -> None:
-    """In a copy of the course, the first number that is asked for turns out to be one more."""
+    """In a copy of the course, the first number that is asked for turns out to be another."""
     root = scratch / "course"
     for path in (lesson.source, lesson.solution, lesson.notebook, lesson.module, lesson.script):
         write_if_changed(root / path.relative_to(lesson.course.root), path.read_bytes())
@@ -136,7 +136,7 @@ def after_a_corrected_key(scratch: Path, lesson: Assignment, size: int, seed: in
     first = ours(scratch / "class").seconds
     exercises = copy.load().exercises.values()
     name = next(e.name for e in exercises if isinstance(getattr(e.kind, "returns", e.kind), Number))
-    write_if_changed(copy.module, redeclared(copy, name, reference="'answer + 1'"))
+    write_if_changed(copy.module, redeclared(copy, name, reference="'2 * answer + 1'"))
     before = scores_in(scratch / "class/graded/nbgrader")
     again = ours(scratch / "class").seconds
     after = scores_in(scratch / "class/graded/nbgrader")
