@@ -134,7 +134,7 @@ def after_a_corrected_key(scratch: Path, lesson: Assignment, size: int, seed: in
     copy = Course.find(root).lesson(lesson.name)
     hand_in(scratch / "class", copy, size, seed)
     first = ours(scratch / "class").seconds
-    exercises = copy.load().exercises.values()
+    exercises = (each for each in copy.load().exercises.values() if not each.rule)
     name = next(e.name for e in exercises if isinstance(getattr(e.kind, "returns", e.kind), Number))
     write_if_changed(copy.module, redeclared(copy, name, reference="'2 * answer + 1'"))
     before = scores_in(scratch / "class/graded/nbgrader")

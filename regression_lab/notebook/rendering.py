@@ -7,7 +7,6 @@ from functools import cache
 from typing import Any
 
 import nh3
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -76,6 +75,8 @@ def _markdown() -> MarkdownIt:
 
 
 def _math(formula: str, options: dict[str, Any]) -> str:
+    from latex2mathml.converter import convert  # slow to load, and most classes write no formula
+
     try:
         if len(formula) < MOST_FORMULA_CHARACTERS:
             return convert(formula, display="block" if options["display_mode"] else "inline")
