@@ -20,6 +20,7 @@ from regression_lab.model.run import Score
 from regression_lab.records.choosing import Candidate, best_of_one_download
 from regression_lab.records.purposes import Purpose
 from regression_lab.runner.confinement import require_sandbox
+from regression_lab.startup import work_unseen
 
 
 def results(root: Path, sandbox: bool) -> dict[str, Any]:
@@ -72,6 +73,7 @@ def _test(score: Score) -> dict[str, Any]:
 
 
 def main(root: Path, sandbox: bool) -> None:
+    work_unseen()
     try:
         if sandbox:
             require_sandbox()
